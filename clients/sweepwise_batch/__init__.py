@@ -1,0 +1,1 @@
+"""The batch client: commands that work on files and campaigns."""

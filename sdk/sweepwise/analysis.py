@@ -1,0 +1,194 @@
+"""What an analysis is asked for, and the updates that it streams."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise.board import FirstClick
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
+from sweepwise.position import Position
+
+DEFAULT_STRATEGY = "best"
+
+
+@dataclass(frozen=True, slots=True)
+class Strategy:
+    """An installed strategy's name, and numbers for its parameters. As text: `best:depth=2,endgame=500`."""
+
+    name: str = DEFAULT_STRATEGY
+    parameters: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        name, _, settings = text.partition(":")
+        parameters = {}
+        for setting in filter(str.strip, settings.split(",")):
+            key, _, value = setting.partition("=")
+            try:
+                parameters[key.strip()] = number = float(value)
+            except ValueError:
+                number = math.nan
+            if not math.isfinite(number):
+                raise InvalidInput(
+                    f"{setting!r} is not a strategy parameter: write NAME:KEY=NUMBER,KEY=NUMBER"
+                )
+        return cls(name.strip(), parameters)
+
+    def __str__(self) -> str:
+        settings = ",".join(f"{key}={value:.15g}" for key, value in sorted(self.parameters.items()))
+        return f"{self.name}:{settings}" if settings else self.name
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+class Method(StrEnum):
+    """How the layouts are counted: by dynamic programming, or by trying every placement."""
+
+    AUTO = "auto"
+    BRUTE = "brute"
+
+
+@dataclass(frozen=True, slots=True)
+class AnalysisOptions:
+    """Together with the position, all that an analysis depends on."""
+
+    strategy: Strategy = field(default_factory=Strategy)
+    trust_flags: bool = False
+    method: Method = Method.AUTO
+    explain: bool = False
+    """Give each certain cell its reason."""
+    advise: bool = True
+    """Without it the advice is empty, and the analysis ends with the map."""
+    first_click: FirstClick = FirstClick.SAFE
+    """Matters only on a fresh board."""
+    seed: int = 0
+    """For random choices: a random guess, or the samples of an estimate."""
+    time_budget: float | None = None
+    """Seconds, after which the best answer so far is final. None is the daemon's default."""
+    memory_budget: int | None = None
+    """Bytes for the counting tables. None is the daemon's default."""
+
+
+class Rule(StrEnum):
+    """The cheapest kind of reasoning that proves a cell."""
+
+    SATISFIED = "satisfied"
+    """A number already touches all its mines, so its other neighbours are safe."""
+    FULL = "full"
+    """A number has only as many covered neighbours as it needs mines."""
+    SET_DIFFERENCE = "set_difference"
+    """Two numbers that share cells, as in 1-2-1."""
+    COMBINATION = "combination"
+    """Three or more numbers together."""
+    MINE_COUNT = "mine_count"
+    """The total of mines is needed too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a cell is certain: `numbers` prove it, given the cells in `premises`, and none can be left out.
+
+    Each premise is a trusted flag, or a certain cell whose reason comes earlier in the list.
+    """
+
+    cell: Cell
+    is_mine: bool
+    rule: Rule
+    numbers: tuple[Cell, ...]
+    premises: tuple[Cell, ...] = ()
+    text: str = ""
+    """The same as one sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Deductions:
+    """The certain cells, in reading order. A later update replaces an earlier one."""
+
+    safe: tuple[Cell, ...] = ()
+    mines: tuple[Cell, ...] = ()
+    wrong_flags: tuple[Cell, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    """On request, cheapest first."""
+    complete: bool = True
+    """Whether every other covered cell is known to be uncertain."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ProbabilityMap:
+    """The chance of a mine at `[y, x]`: NaN where open, and exactly 0 or 1 only where that is proven."""
+
+    probabilities: NDArray[np.float64]
+    exact: bool = True
+    engine_ms: float = 0.0
+    layouts: int | None = None
+    """From brute force: how many placements fit."""
+    placements: int | None = None
+    """From brute force: how many were tried."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    cell: Cell
+    safety: float
+    """Exactly 1 only where the cell is proven safe."""
+    win_probability: float | None = None
+    win_exact: bool = False
+    note: str = ""
+    """A few words on why it ranks here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """Moves, best first; none on a finished board. The last update of every analysis is a final one."""
+
+    candidates: tuple[Candidate, ...] = ()
+    strategy: str = ""
+    final: bool = True
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[0] if self.candidates else None
+
+
+Update = Deductions | ProbabilityMap | Advice
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    """The end of a stream: the last update of each kind."""
+
+    position: Position
+    deductions: Deductions
+    map: ProbabilityMap
+    advice: Advice
+
+    @property
+    def probabilities(self) -> NDArray[np.float64]:
+        return self.map.probabilities
+
+    @property
+    def exact(self) -> bool:
+        return self.map.exact
+
+    @property
+    def safe(self) -> tuple[Cell, ...]:
+        return self.deductions.safe
+
+    @property
+    def certain_mines(self) -> tuple[Cell, ...]:
+        return self.deductions.mines
+
+    @property
+    def wrong_flags(self) -> tuple[Cell, ...]:
+        return self.deductions.wrong_flags
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.advice.best

@@ -1,0 +1,41 @@
+"""What can go wrong, in the same classes on both sides of the wire. Messages are written for users."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sweepwise.cell import Cell
+
+
+class SweepwiseError(Exception):
+    """The base of every error that Sweepwise raises on purpose."""
+
+
+class InvalidInput(SweepwiseError, ValueError):
+    """A file, text, size or option that cannot be used."""
+
+
+class ImpossiblePosition(InvalidInput):
+    """No layout fits. Either a few numbers conflict, or the mine count is outside `mine_range`."""
+
+    def __init__(
+        self, message: str, conflict: "tuple[Cell, ...]" = (), mine_range: tuple[int, int] | None = None
+    ) -> None:
+        super().__init__(message)
+        self.conflict = conflict
+        self.mine_range = mine_range
+
+
+class LimitExceeded(SweepwiseError):
+    """The request is past a stated limit, or cannot be met within its budget."""
+
+
+class StrategyFailed(SweepwiseError):
+    """A strategy crashed, hung, chose an illegal cell, or lost on a cell that was called safe."""
+
+
+class Cancelled(SweepwiseError):
+    """The caller cancelled, the deadline passed, or a newer position replaced this one."""
+
+
+class DaemonUnavailable(SweepwiseError):
+    """No daemon answers, or it does not accept the credentials."""

@@ -1,0 +1,213 @@
+"""A game with its hidden layout: the referee that every frontend shares."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise import dealer, rules
+from sweepwise.board import FirstClick, Level, check_size
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
+from sweepwise.position import Position
+
+Layout = NDArray[np.bool_]
+"""True at `[y, x]` where a mine lies."""
+
+
+class Action(StrEnum):
+    OPEN = "open"
+    FLAG = "flag"
+    """Places a flag, or takes it away."""
+    CHORD = "chord"
+
+
+class Move(NamedTuple):
+    action: Action
+    cell: Cell
+    seconds: float | None = None
+    """The game clock at this move, where it is known."""
+
+
+class GameState(StrEnum):
+    FRESH = "fresh"
+    PLAYING = "playing"
+    WON = "won"
+    LOST = "lost"
+
+
+def check_seed(seed: int, name: str = "seed") -> None:
+    if not 0 <= seed <= dealer.MAX_SEED:
+        raise InvalidInput(f"a {name} of {seed} is refused: it must be 0 to {dealer.MAX_SEED}")
+
+
+def deal(level: Level, first_click: FirstClick, first_cell: Cell, seed: int, index: int = 0) -> Layout:
+    """Game `index` of `seed`: uniform among the layouts that the first-click rule allows."""
+    level.check_room(first_click)
+    check_seed(seed)
+    check_seed(index, "game index")
+    state = np.empty(4, np.int64)
+    dealer.seed_generator(state, seed, index)
+    truth, deck = np.empty(level.cells, np.uint8), np.empty(level.cells, np.int32)
+    first = _flat_index(first_cell, level.width, level.height)
+    dealer.deal(truth, level.width, level.height, level.mines, first, first_click.clearance, state, deck)
+    layout: Layout = (truth == rules.MINE).reshape(level.height, level.width)
+    return layout
+
+
+def _flat_index(cell: Cell, width: int, height: int) -> int:
+    x, y = cell
+    if not (0 <= x < width and 0 <= y < height):
+        raise InvalidInput(f"cell [{x}, {y}] is outside the {width}x{height} board")
+    return int(y * width + x)
+
+
+def _truth_of(layout: Layout) -> rules.Codes:
+    height, width = layout.shape
+    padded = np.pad(layout.astype(np.uint8), 1)
+    truth = np.zeros(layout.shape, np.uint8)
+    for dy, dx in np.ndindex(3, 3):
+        truth += padded[dy : dy + height, dx : dx + width]
+    truth[layout] = rules.MINE
+    return truth.ravel()
+
+
+class Game:
+    """A layout and what has been opened of it, from a covered board or from the position `start`."""
+
+    def __init__(self, layout: Layout, start: Position | None = None) -> None:
+        self.layout: Layout = np.array(layout, dtype=np.bool_)
+        self.height, self.width = map(int, self.layout.shape)
+        check_size(self.width, self.height)
+        self.mines = int(self.layout.sum())
+        self.exploded: tuple[Cell, ...] = ()
+        self._truth = _truth_of(self.layout)
+        self._view = np.full(self.layout.size, rules.COVERED, np.uint8)
+        self._opened = np.empty(self.layout.size, np.int32)
+        self._open_count = 0
+        if start is not None:
+            self._show(start)
+
+    def _show(self, start: Position) -> None:
+        if start.cells.shape != self.layout.shape:
+            raise InvalidInput("the position and the layout differ in size")
+        shown, is_open = start.cells.ravel(), ~start.covered.ravel()
+        wrong = is_open & (self.layout.ravel() | ((shown <= 8) & (shown != self._truth)))
+        if wrong.any():
+            raise InvalidInput(f"the layout does not fit the position at {self._cell(int(wrong.argmax()))}")
+        self._view[:] = np.where(is_open, self._truth, shown)
+        self._open_count = int(is_open.sum())
+
+    def _cell(self, index: int) -> Cell:
+        return Cell(index % self.width, index // self.width)
+
+    @property
+    def state(self) -> GameState:
+        if self.exploded:
+            return GameState.LOST
+        if self._open_count == self.layout.size - self.mines:
+            return GameState.WON
+        return GameState.PLAYING if self._open_count else GameState.FRESH
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in (GameState.WON, GameState.LOST)
+
+    @property
+    def view(self) -> NDArray[np.uint8]:
+        """The live codes at `[y, x]`, as in `Position.cells`. An exploded mine stays covered."""
+        view = self._view.reshape(self.height, self.width)
+        view.flags.writeable = False
+        return view
+
+    @property
+    def position(self) -> Position:
+        return Position(self.view, self.mines)
+
+    @property
+    def bbbv(self) -> int:
+        """3BV: the fewest clicks that clear the layout without flags."""
+        return self._clicks_to_clear(np.full_like(self._view, rules.COVERED))
+
+    @property
+    def bbbv_solved(self) -> int:
+        """How much of the 3BV is done."""
+        return self.bbbv - self._clicks_to_clear(np.minimum(self._view, rules.COVERED))
+
+    def _clicks_to_clear(self, view: rules.Codes) -> int:
+        return rules.clicks_to_clear(self._truth, view, self.width, self.height, self._opened)
+
+    def targets(self, move: Move) -> list[Cell]:
+        """The covered cells that the move would click on, before any flood."""
+        index = _flat_index(move.cell, self.width, self.height)
+        if move.action == Action.CHORD:
+            count = rules.chord_targets(self._view, self.width, self.height, index, self._opened)
+            return [self._cell(target) for target in self._opened[:count].tolist()]
+        return (
+            [self._cell(index)] if move.action == Action.OPEN and self._view[index] == rules.COVERED else []
+        )
+
+    def play(self, move: Move) -> list[Cell]:
+        """Returns the cells that changed or exploded: none for a move without effect or after the end."""
+        index = _flat_index(move.cell, self.width, self.height)
+        if self.is_over:
+            return []
+        if move.action == Action.FLAG:
+            return [self._cell(index)] if rules.toggle_flag(self._view, index) else []
+        changed: list[Cell] = []
+        for target in self.targets(move):
+            index = target.y * self.width + target.x
+            count = rules.open_cell(self._truth, self._view, self.width, self.height, index, self._opened)
+            if count < 0:
+                self.exploded += (target,)
+                changed.append(target)
+            else:
+                self._open_count += count
+                changed += map(self._cell, self._opened[:count].tolist())
+        return changed
+
+    def open(self, cell: Cell) -> list[Cell]:
+        return self.play(Move(Action.OPEN, cell))
+
+    def flag(self, cell: Cell) -> list[Cell]:
+        return self.play(Move(Action.FLAG, cell))
+
+    def chord(self, cell: Cell) -> list[Cell]:
+        return self.play(Move(Action.CHORD, cell))
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._view, twin._opened = self._view.copy(), np.empty_like(self._opened)
+        return twin
+
+
+@dataclass(frozen=True, eq=False)
+class GameRecord:
+    """A layout and the moves played on it, from a covered board or from the position `start`.
+
+    `details` is free text from the source, such as `player`, `program`, `seed` or `strategy`.
+    """
+
+    layout: Layout
+    moves: tuple[Move, ...] = ()
+    start: Position | None = None
+    first_click: FirstClick = FirstClick.SAFE
+    details: Mapping[str, str] = field(default_factory=dict)
+
+    def replay(self, moves: int | None = None) -> Game:
+        """The game after its first `moves` moves, or after all."""
+        game = Game(self.layout, self.start)
+        for move in self.moves[:moves]:
+            game.play(move)
+        return game
+
+    def steps(self) -> Iterator[tuple[Game, Move]]:
+        """Each move with the game just before it. The game object is reused."""
+        game = Game(self.layout, self.start)
+        for move in self.moves:
+            yield game, move
+            game.play(move)

@@ -1,0 +1,80 @@
+"""The daemon's judgement of a played game."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sweepwise.analysis import Candidate, Rule
+from sweepwise.cell import Cell
+from sweepwise.game import Move
+
+
+class MoveKind(StrEnum):
+    FIRST_CLICK = "first_click"
+    PROVEN_SAFE = "proven_safe"
+    FORCED_GUESS = "forced_guess"
+    """No cell was safe."""
+    NEEDLESS_GUESS = "needless_guess"
+    """Another cell was safe. A click on a proven mine is one too, with a risk of 1."""
+    FLAG = "flag"
+    WRONG_FLAG = "wrong_flag"
+    UNFLAG = "unflag"
+    NO_EFFECT = "no_effect"
+
+
+class Verdict(StrEnum):
+    WON_BY_LOGIC = "won_by_logic"
+    WON_WITH_LUCK = "won_with_luck"
+    BAD_LUCK = "bad_luck"
+    MISTAKE = "mistake"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True, slots=True)
+class MoveReview:
+    """One move, judged by what could be seen just before it."""
+
+    move: Move
+    kind: MoveKind
+    risk: float = 0.0
+    best_risk: float = 0.0
+    """The risk of the move that the strategy advises."""
+    worse_than_best: bool = False
+    fatal: bool = False
+    exact: bool = True
+    missed_safe: tuple[Cell, ...] = ()
+    """At a needless guess: the cells that were safe."""
+    missed_rule: Rule | None = None
+    """The cheapest rule that proves one of them."""
+    missed_pattern: str = ""
+    """Its name among players, such as `1-2`."""
+    candidates: tuple[Candidate, ...] = ()
+    """At a forced guess: the top moves."""
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GameReview:
+    width: int
+    height: int
+    mines: int
+    bbbv: int
+    bbbv_solved: int
+    won: bool
+    verdict: Verdict
+    moves: tuple[MoveReview, ...]
+    """One for each move of the record, in order."""
+    seconds: float | None = None
+    survival: float = 1.0
+    """The chance of surviving every guess that was made: the lower, the more a win was luck."""
+    decisive_move: int | None = None
+    """An index into `moves`: the losing move, else the riskiest guess."""
+    text: str = ""
+
+    @property
+    def bbbv_per_second(self) -> float | None:
+        return self.bbbv_solved / self.seconds if self.seconds else None
+
+    @property
+    def efficiency(self) -> float | None:
+        """3BV solved for each click, wasted ones included."""
+        return self.bbbv_solved / len(self.moves) if self.moves else None

@@ -1,0 +1,1 @@
+"""The Sweepwise daemon: the engine, the strategies and the gRPC service."""
