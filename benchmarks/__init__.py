@@ -1,0 +1,1 @@
+"""Speed, memory and strength, measured against their targets. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,82 @@
+"""One real daemon for the whole run, and a home folder that is not the user's."""
+
+import os
+import socket
+import subprocess
+import time
+
+import platformdirs
+import pytest
+from hypothesis import HealthCheck, settings
+
+import sweepwise
+from tests.support import SWEEPWISE
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+# Compiled kernels are keyed by their source, so the user's cache is safe to share and saves minutes.
+os.environ.setdefault("SWEEPWISE_CACHE_DIR", platformdirs.user_cache_dir("sweepwise"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in ("DATA", "CONFIG", "STATE"):
+            patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        for name in list(os.environ):
+            if name.startswith("SWEEPWISE_") and name != "SWEEPWISE_CACHE_DIR":
+                patch.delenv(name)
+        yield home
+
+
+@pytest.fixture(scope="session")
+def daemon(private_home):
+    """The address of a running `sweepwise serve`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    log_path = private_home / "daemon.log"
+    with log_path.open("w") as log:
+        process = subprocess.Popen([*SWEEPWISE, "serve", "--listen", address], stdout=log, stderr=log)
+    try:
+        while not _solves(address):
+            assert process.poll() is None, log_path.read_text()
+            time.sleep(0.2)
+        yield address
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def _solves(address):
+    try:
+        with sweepwise.connect(address) as client:
+            return client.solve(sweepwise.Position.from_rows(["1H"], 1)).exact
+    except sweepwise.DaemonUnavailable:
+        return False
+
+
+@pytest.fixture(scope="session")
+def solver(daemon):
+    with sweepwise.connect(daemon) as client:
+        yield client
+
+
+@pytest.fixture
+def run_cli(daemon):
+    """Runs the real command against the shared daemon."""
+
+    def run(*arguments, input=None, env=None, cwd=None):
+        return subprocess.run(
+            [*SWEEPWISE, *map(str, arguments)],
+            input=input,
+            env={**os.environ, "SWEEPWISE_SERVER": daemon, **(env or {})},
+            cwd=cwd,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    return run
