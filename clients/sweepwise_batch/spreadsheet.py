@@ -25,7 +25,7 @@ class CsvWriter:
     """
 
     def __init__(self, stream: TextIO, header: Iterable[str]) -> None:
-        self._writer = csv.writer(stream, lineterminator="\n")
+        self._writer = csv.writer(stream)
         self.write(header)
 
     def write(self, row: Iterable[Value]) -> None:
