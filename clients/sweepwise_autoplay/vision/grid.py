@@ -1,0 +1,75 @@
+"""Where a board's cells lie, in pixels."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise.cell import Cell
+
+Pixels = NDArray[np.uint8]
+"""A picture as `[y, x, channel]` in RGB order. It may be a view, such as `bgra[..., 2::-1]`."""
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    def crop(self, image: Pixels) -> Pixels:
+        """The part of the box that lies inside the picture."""
+        return image[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Column `x` spans the pixels from `xs[x]` up to `xs[x + 1]`, and rows likewise. Steps may be uneven."""
+
+    xs: tuple[int, ...]
+    ys: tuple[int, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.xs) - 1
+
+    @property
+    def height(self) -> int:
+        return len(self.ys) - 1
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        return self.xs[0], self.ys[0]
+
+    @property
+    def pitch(self) -> tuple[float, float]:
+        return self.box.width / self.width, self.box.height / self.height
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1] - self.xs[0], self.ys[-1] - self.ys[0])
+
+    def cell_box(self, cell: Cell) -> Box:
+        left, top = self.xs[cell.x], self.ys[cell.y]
+        return Box(left, top, self.xs[cell.x + 1] - left, self.ys[cell.y + 1] - top)
+
+    def centre(self, cell: Cell) -> tuple[int, int]:
+        box = self.cell_box(cell)
+        return box.left + box.width // 2, box.top + box.height // 2
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        cell = Cell(bisect_right(self.xs, x) - 1, bisect_right(self.ys, y) - 1)
+        return cell if 0 <= cell.x < self.width and 0 <= cell.y < self.height else None
+
+    def moved(self, right: int, down: int) -> "Grid":
+        return Grid(tuple(x + right for x in self.xs), tuple(y + down for y in self.ys))

@@ -1,0 +1,64 @@
+"""What was read from a picture of a board."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise.cell import Cell
+from sweepwise.position import Position
+from sweepwise.rules import COVERED, FLAG, MINE
+from sweepwise_autoplay.vision.grid import Grid
+
+QUESTION = 11
+SYMBOLS = "012345678.F?*"
+"""Indexed by label: 0 to 8, COVERED, FLAG, QUESTION and MINE."""
+
+ASSUMED_DENSITY = 0.18
+"""Between Intermediate and Expert, for a board whose mine count is unknown."""
+
+Labels = NDArray[np.uint8]
+
+
+class State(StrEnum):
+    FRESH = "fresh"
+    PLAYING = "playing"
+    WON = "won"
+    LOST = "lost"
+
+
+class MineSource(StrEnum):
+    """Where the mine count comes from."""
+
+    GIVEN = "given"
+    COUNTER = "counter"
+    BOARD = "board"
+    """A finished game shows its mines."""
+    STANDARD = "standard"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """One look at a board. Nothing should be clicked on the strength of one with `doubtful` cells."""
+
+    grid: Grid
+    labels: Labels
+    state: State
+    mines: int | None = None
+    mine_source: MineSource = MineSource.UNKNOWN
+    doubtful: tuple[Cell, ...] = ()
+    """Cells that look like nothing known, or whose label breaks the rules of the game."""
+
+    @property
+    def rows(self) -> list[str]:
+        return ["".join(SYMBOLS[label] for label in row) for row in self.labels.tolist()]
+
+    @property
+    def position(self) -> Position:
+        """Question marks count as covered, and shown mines as flags."""
+        cells = self.labels.copy()
+        cells[self.labels == QUESTION] = COVERED
+        cells[self.labels == MINE] = FLAG
+        return Position(cells, self.mines, ASSUMED_DENSITY if self.mines is None else None)
