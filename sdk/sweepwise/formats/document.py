@@ -1,0 +1,31 @@
+"""What a file holds, whatever its format."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sweepwise.errors import InvalidInput
+from sweepwise.game import GameRecord
+from sweepwise.position import Position
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
+    """A position, and the game that led to it where the file also knows where the mines lie."""
+
+    position: Position
+    """Of a game, the position after its last move."""
+    record: GameRecord | None = None
+    format: str = ""
+    notes: tuple[str, ...] = ()
+    """What the reader had to assume, for the user to see."""
+    id: Any = None
+    """The `id` of a JSON position, as it was given."""
+
+    @classmethod
+    def of_record(cls, record: GameRecord, format: str = "", notes: tuple[str, ...] = ()) -> Self:
+        return cls(record.replay().position, record, format, notes)
+
+    def require_record(self, purpose: str) -> GameRecord:
+        if self.record is None:
+            raise InvalidInput(f"{purpose} needs to know where the mines lie, and this is only a position")
+        return self.record
