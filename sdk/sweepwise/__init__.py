@@ -1,1 +1,81 @@
-"""The Sweepwise SDK."""
+"""The Sweepwise SDK: positions, games, and clients of the solver daemon.
+
+Names load on first use, so that a program that needs only the value types never imports gRPC.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sweepwise.analysis import (
+        Advice,
+        Analysis,
+        AnalysisOptions,
+        Candidate,
+        Deductions,
+        Method,
+        ProbabilityMap,
+        Reason,
+        Rule,
+        Strategy,
+        Update,
+    )
+    from sweepwise.board import FirstClick, Level
+    from sweepwise.cell import Cell
+    from sweepwise.client.asynchronous import AsyncSession, AsyncSolver
+    from sweepwise.client.blocking import Session, Solver
+    from sweepwise.endpoint import Endpoint, connect, connect_async
+    from sweepwise.errors import (
+        Cancelled,
+        DaemonUnavailable,
+        ImpossiblePosition,
+        InvalidInput,
+        LimitExceeded,
+        StrategyFailed,
+        SweepwiseError,
+    )
+    from sweepwise.game import Action, Game, GameRecord, GameState, Layout, Move, deal
+    from sweepwise.position import Position
+    from sweepwise.review import GameReview, MoveKind, MoveReview, Verdict
+    from sweepwise.simulation import GameBatch, Simulation
+    from sweepwise.status import DaemonStatus
+
+__version__ = "0.1.0"
+
+_NAMES_BY_MODULE = {
+    "analysis": "Advice Analysis AnalysisOptions Candidate Deductions Method ProbabilityMap Reason Rule "
+    "Strategy Update",
+    "board": "FirstClick Level",
+    "cell": "Cell",
+    "client.asynchronous": "AsyncSession AsyncSolver",
+    "client.blocking": "Session Solver",
+    "endpoint": "Endpoint connect connect_async",
+    "errors": "Cancelled DaemonUnavailable ImpossiblePosition InvalidInput LimitExceeded StrategyFailed "
+    "SweepwiseError",
+    "game": "Action Game GameRecord GameState Layout Move deal",
+    "position": "Position",
+    "review": "GameReview MoveKind MoveReview Verdict",
+    "simulation": "GameBatch Simulation",
+    "status": "DaemonStatus",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+__all__ = [
+    "Action", "Advice", "Analysis", "AnalysisOptions", "AsyncSession", "AsyncSolver", "Cancelled",
+    "Candidate", "Cell", "DaemonStatus", "DaemonUnavailable", "Deductions", "Endpoint", "FirstClick",
+    "Game", "GameBatch", "GameRecord", "GameReview", "GameState", "ImpossiblePosition", "InvalidInput",
+    "Layout", "Level", "LimitExceeded", "Method", "Move", "MoveKind", "MoveReview", "Position",
+    "ProbabilityMap", "Reason", "Rule", "Session", "Simulation", "Solver", "Strategy", "StrategyFailed",
+    "SweepwiseError", "Update", "Verdict", "connect", "connect_async", "deal",
+]  # fmt: skip
+
+if not TYPE_CHECKING:  # Hidden from type checkers, so that they still catch a misspelt name.
+
+    def __getattr__(name):
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'sweepwise' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"sweepwise.{_MODULE_OF[name]}"), name)
+        return value
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,109 @@
+"""The `sweepwise` command. It finds a frontend by name, and imports only that one."""
+
+import difflib
+import inspect
+import io
+import os
+import sys
+from importlib.metadata import EntryPoint
+from typing import NoReturn
+
+from sweepwise import __version__
+from sweepwise.errors import DaemonUnavailable, SweepwiseError
+from sweepwise.frontends import broken_plugin, installed_frontends, load_plugin, summary_of
+from sweepwise.terminal import plain
+
+FAILED, WRONG_USAGE, NO_DAEMON, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
+
+_OVERVIEW = """\
+Usage: sweepwise COMMAND [OPTIONS]
+
+  A Minesweeper engine: exact probabilities, the best guess, and ways to use them.
+
+Commands:
+{commands}
+
+Examples:
+  sweepwise solve board.txt
+  sweepwise play --level expert
+  sweepwise simulate --level expert --games 1000
+
+`sweepwise COMMAND --help` describes a command, and `sweepwise --version` gives the version."""
+
+
+def main() -> NoReturn:
+    # gRPC's core logs to the terminal on its own, and idle BLAS threads only slow the start.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = _dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except SweepwiseError as error:
+        _complain(str(error))
+        status = NO_DAEMON if isinstance(error, DaemonUnavailable) else FAILED
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else the last flush fails again.
+        status = PIPE_CLOSED
+    except OSError as error:
+        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        status = FAILED
+    sys.exit(status)
+
+
+def _complain(message: str) -> None:
+    print("sweepwise:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    name, *rest = arguments or ["--help"]
+    frontends = installed_frontends()
+    if name in frontends:
+        return _run(frontends[name], rest)
+    if name == "--version":
+        print(f"sweepwise {__version__}")
+    elif name == "help" and rest:
+        return _dispatch([rest[0], "--help"])
+    elif name in ("help", "--help", "-h"):
+        lines = (f"  {command:<10} {plain(summary_of(entry))}" for command, entry in frontends.items())
+        print(_OVERVIEW.format(commands="\n".join(lines)))
+    else:
+        close = difflib.get_close_matches(name, frontends, n=1)
+        hint = f"did you mean '{close[0]}'?" if close else f"start with one of {', '.join(frontends)}"
+        _complain(f"{name!r} is not a command: {hint}")
+        return WRONG_USAGE
+    return 0
+
+
+def _run(entry: EntryPoint, arguments: list[str]) -> int:
+    import typer
+
+    function = load_plugin(entry)
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    settings = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
+    try:
+        app.command(entry.name, help=_help_text(function), context_settings=settings)(function)
+        command = typer.main.get_command(app)
+    except Exception as error:
+        raise broken_plugin(entry, error) from error
+    try:
+        command.main(arguments, prog_name=f"sweepwise {entry.name}")
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            raise SweepwiseError(stop.code) from None
+        return stop.code or 0
+    return 0
+
+
+def _help_text(function: object) -> str:
+    """The docstring, with examples and indented paragraphs marked so that Typer keeps their lines."""
+    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
+    return "\n\n".join(f"\b\n{text}" if _is_preformatted(text) else text for text in paragraphs)
+
+
+def _is_preformatted(paragraph: str) -> bool:
+    starts = (" ", "sweepwise ", "$ ", "- ")
+    return "\b" not in paragraph and any(line.startswith(starts) for line in paragraph.splitlines())

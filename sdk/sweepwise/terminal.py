@@ -1,0 +1,51 @@
+"""Small things that every frontend prints the same way."""
+
+import json
+import re
+
+# C0 and C1 controls, line and paragraph separators, marks that reorder text, and undecodable bytes.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# Blue through yellow to dark red, from ColorBrewer's RdYlBu (Cynthia Brewer), which survives the common
+# kinds of colour blindness. The stops crowd at the low end, where guesses are chosen.
+_HEAT = (
+    (0.0, (69, 117, 180)),
+    (0.08, (145, 191, 219)),
+    (0.16, (224, 243, 248)),
+    (0.3, (254, 224, 144)),
+    (0.55, (252, 141, 89)),
+    (1.0, (165, 0, 38)),
+)
+
+
+def plain(text: object) -> str:
+    """One line that cannot steer a terminal: control characters, newlines too, show as escapes."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), str(text))
+
+
+def print_json(value: object) -> None:
+    """One line of strict JSON, flushed so that a pipe sees it at once."""
+    print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def percent(probability: float, digits: int = 1) -> str:
+    """Such as `12.5%`. Only certainty is `0%` or `100%`: what would round to it is `<0.1%` or `>99.9%`."""
+    if probability in (0, 1):
+        return f"{probability:.0%}"
+    step = 10.0**-digits
+    rounded = round(100 * probability, digits)
+    if rounded <= 0:
+        return f"<{step:.{digits}f}%"
+    if rounded >= 100:
+        return f">{100 - step:.{digits}f}%"
+    return f"{rounded:.{digits}f}%"
+
+
+def heat_colour(probability: float) -> tuple[int, int, int]:
+    """Red, green and blue for a chance of a mine: blue is safe, and dark red a mine."""
+    probability = min(max(probability, 0.0), 1.0)
+    upper = next((index for index in range(1, len(_HEAT)) if probability <= _HEAT[index][0]), -1)
+    (start, cool), (end, warm) = _HEAT[upper - 1], _HEAT[upper]
+    share = (probability - start) / (end - start)
+    red, green, blue = (round(low + share * (high - low)) for low, high in zip(cool, warm, strict=True))
+    return red, green, blue
