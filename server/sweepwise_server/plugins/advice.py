@@ -1,0 +1,54 @@
+"""One position: the engine counts, and the outside strategy chooses the guess."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sweepwise.analysis import (
+    Advice,
+    Analysis,
+    AnalysisOptions,
+    Candidate,
+    Deductions,
+    ProbabilityMap,
+    Strategy,
+    Update,
+)
+from sweepwise.board import FirstClick
+from sweepwise.position import Position
+from sweepwise_server.analyzer import analyze
+from sweepwise_server.engine.control import Control
+from sweepwise_server.plugins.pool import borrow
+from sweepwise_server.plugins.process import PluginProcess
+
+MOVE_SECONDS = 10.0
+_SHORTEST_MOVE_SECONDS = 1.0
+
+
+def analyze_with_plugin(position: Position, options: AnalysisOptions, control: Control) -> Iterator[Update]:
+    with borrow(options.strategy, control) as process:
+        yield from advise(process, position, options, control)
+
+
+def advise(
+    process: PluginProcess, position: Position, options: AnalysisOptions, control: Control
+) -> Iterator[Update]:
+    deductions, advice = Deductions(), Advice()
+    for update in analyze(position, replace(options, strategy=Strategy("safest")), control):
+        if isinstance(update, Advice):
+            advice = update
+            continue
+        if isinstance(update, ProbabilityMap):
+            chances = update
+        else:
+            deductions = update
+        yield update
+    is_fresh = bool(position.covered.all())
+    if advice.best and (is_fresh or not deductions.safe):
+        # A copy without the timing, which is the one thing in an analysis that differs from run to run.
+        analysis = Analysis(position, deductions, replace(chances, engine_ms=0.0), advice)
+        seconds = max(options.time_budget or MOVE_SECONDS, _SHORTEST_MOVE_SECONDS)
+        cell = process.choose(analysis, options.strategy.parameters, seconds, control)
+        is_protected = is_fresh and options.first_click != FirstClick.ANY
+        risk = 0.0 if is_protected else float(chances.probabilities[cell.y, cell.x])
+        advice = Advice((Candidate(cell, 1 - risk),))
+    yield replace(advice, strategy=str(options.strategy))

@@ -1,0 +1,127 @@
+"""The daemon's handle on the child process of one outside strategy."""
+
+import contextlib
+import json
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any, cast
+
+from sweepwise.analysis import Analysis
+from sweepwise.cell import Cell
+from sweepwise.errors import Cancelled, StrategyFailed
+from sweepwise_server.engine.control import Control
+from sweepwise_server.plugins.registry import Plugin
+
+LOAD_SECONDS = 60.0
+_POLL_SECONDS = 0.02
+_REPLY_BYTES = 65536
+_KEPT_OUTPUT_BYTES = 600
+
+
+class PluginProcess:
+    """Serves one caller at a time. Threads do the pipe work, so the caller is never blocked on it."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self.plugin = plugin
+        self.parameters: list[str] = []
+        self.cpu_seconds = 0.0
+        self._output = b""
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._child = subprocess.Popen(
+            [sys.executable, "-u", "-P", str(Path(__file__).with_name("child.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # The daemon's settings include its tokens.
+            env={name: value for name, value in os.environ.items() if not name.startswith("SWEEPWISE_")},
+            start_new_session=True,
+        )
+        self._listener = threading.Thread(target=self._keep_last_output, name="plugin-output", daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._exchange, name="plugin-calls", daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._child.poll() is None
+
+    def load(self, control: Control) -> None:
+        self.parameters = self._call("load", (self.plugin.target,), LOAD_SECONDS, control)["parameters"]
+
+    def choose(
+        self, analysis: Analysis, parameters: Mapping[str, float], seconds: float, control: Control
+    ) -> Cell:
+        reply = self._call("choose", (analysis, dict(parameters)), seconds, control)
+        self.cpu_seconds += reply["cpu"]
+        x, y = reply["cell"]
+        position = analysis.position
+        if not (0 <= x < position.width and 0 <= y < position.height):
+            raise self._failure(f"chose [{x}, {y}], outside the {position.width}x{position.height} board")
+        if not position.covered[y, x]:
+            raise self._failure(f"chose {Cell(x, y)}, which is already open")
+        return Cell(x, y)
+
+    def kill(self) -> None:
+        """Ends the child, and whatever it started."""
+        self._requests.put(b"")
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.kill()
+        self._child.wait()
+
+    def _call(self, method: str, arguments: tuple[object, ...], seconds: float, control: Control) -> Any:
+        self._output = b""
+        self._requests.put(pickle.dumps((method, arguments, seconds)))
+        line = self._await_reply(seconds, control)
+        try:
+            reply = json.loads(line)
+        except ValueError:
+            raise self._failure("crashed") from None
+        if "error" in reply:
+            verb = "could not be loaded" if method == "load" else "failed"
+            raise self._failure(f"{verb}: {reply['error']}")
+        return reply
+
+    def _await_reply(self, seconds: float, control: Control) -> bytes:
+        deadline = time.monotonic() + seconds
+        while not control.cancelled:
+            with contextlib.suppress(queue.Empty):
+                return self._replies.get(timeout=_POLL_SECONDS)
+            if time.monotonic() > deadline:
+                raise self._failure(f"gave no answer within {seconds:g} s and was stopped")
+        self.kill()
+        raise Cancelled("the call was cancelled")
+
+    def _failure(self, what: str) -> StrategyFailed:
+        self.kill()
+        self._listener.join(timeout=1)
+        if what == "crashed":
+            what += f" with exit status {self._child.returncode}"
+        output = self._output.decode(errors="replace").strip()
+        printed = f"; it last printed {output!r}" if output else ""
+        return StrategyFailed(f"the strategy {self.plugin.name!r} {what}{printed}")
+
+    def _exchange(self) -> None:
+        sink, source = cast(IO[bytes], self._child.stdin), cast(IO[bytes], self._child.stdout)
+        with contextlib.suppress(OSError), sink, source:
+            while request := self._requests.get():
+                sink.write(request)
+                sink.flush()
+                self._replies.put(source.readline(_REPLY_BYTES))
+        self._replies.put(b"")
+
+    def _keep_last_output(self) -> None:
+        with cast(IO[bytes], self._child.stderr) as stream:
+            while text := os.read(stream.fileno(), 65536):
+                self._output = (self._output + text)[-_KEPT_OUTPUT_BYTES:]
+                # A plugin that prints without end waits on its pipe, and costs the daemon little.
+                time.sleep(0.001)
