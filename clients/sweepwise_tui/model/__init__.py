@@ -1,0 +1,1 @@
+"""The game and its assistance. Nothing here knows of widgets."""

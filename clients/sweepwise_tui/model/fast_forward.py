@@ -1,0 +1,58 @@
+"""The moves that need no thought: each follows from one number and the player's own flags."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise import rules
+from sweepwise.cell import Cell
+from sweepwise.game import Action, Game, Move
+
+
+class Reach(StrEnum):
+    """How much fast-forward does. The values are stored."""
+
+    OFF = "off"
+    OPEN = "open"
+    FLAG = "flag"
+    """It also places the obvious flags."""
+
+
+def count_around(mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """For each cell, how many of the 3x3 block around it are in the mask."""
+    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.uint8)
+    padded[1:-1, 1:-1] = mask
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    counts: NDArray[np.uint8] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    return counts
+
+
+def cells_in(mask: NDArray[np.bool_]) -> Iterator[Cell]:
+    rows, columns = np.nonzero(mask)
+    return map(Cell, columns.tolist(), rows.tolist())
+
+
+def trivial_moves(game: Game, reach: Reach) -> Iterator[Move]:
+    """Yields until nothing trivial is left. The caller plays each move before it takes the next."""
+    view, busy = game.view, True
+    while busy and not game.is_over:
+        busy = False
+        for move in _wave(view, reach):
+            x, y = move.cell
+            # An earlier move of the same wave may have done this one's work.
+            useful = view[y, x] == rules.COVERED if move.action == Action.FLAG else game.targets(move)
+            if useful and not game.is_over:
+                busy = True
+                yield move
+
+
+def _wave(view: rules.Codes, reach: Reach) -> Iterator[Move]:
+    covered = view == rules.COVERED
+    near_covered, near_flags = count_around(covered), count_around(view == rules.FLAG)
+    live = (view <= 8) & (near_covered > 0)
+    satisfied, full = live & (near_flags == view), live & (near_flags + near_covered == view)
+    if reach == Reach.FLAG:
+        yield from (Move(Action.FLAG, cell) for cell in cells_in(covered & (count_around(full) > 0)))
+    yield from (Move(Action.CHORD, cell) for cell in cells_in(satisfied))

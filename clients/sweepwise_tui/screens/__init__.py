@@ -1,0 +1,1 @@
+"""One screen for each activity, with its keys."""

@@ -1,0 +1,1 @@
+"""What outlives the process: settings, history and games in progress."""
