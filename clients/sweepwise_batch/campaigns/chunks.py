@@ -1,0 +1,74 @@
+"""Batches of results joined, cut, and packed for storage at a few bytes a game."""
+
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sweepwise.simulation import RISK_BINS, GameBatch
+
+RISK_STEPS = 100_000
+"""A losing click's risk is kept to five decimals."""
+
+_PER_GAME = ("won", "guesses", "bbbv", "opened", "fatal_cell", "fatal_risk")
+_CALIBRATION_BYTES = RISK_BINS * 3 * 8
+
+
+def join(batches: Sequence[GameBatch]) -> GameBatch:
+    """Consecutive batches as one."""
+    return GameBatch(
+        batches[0].first_game,
+        **{name: np.concatenate([getattr(batch, name) for batch in batches]) for name in _PER_GAME},
+        calibration=np.sum([batch.calibration for batch in batches], axis=0),
+        cpu_seconds=sum(batch.cpu_seconds for batch in batches),
+    )
+
+
+def gather(batches: Iterable[GameBatch], seconds: float) -> Iterator[GameBatch]:
+    """Joins what arrives within `seconds`, so that a chunk suits fast and slow strategies alike."""
+    waiting: list[GameBatch] = []
+    since = time.monotonic()
+    for batch in batches:
+        waiting.append(batch)
+        if time.monotonic() - since >= seconds:
+            yield join(waiting)
+            waiting, since = [], time.monotonic()
+    if waiting:
+        yield join(waiting)
+
+
+def cut(batch: GameBatch, games: range) -> GameBatch:
+    """The part of a batch that lies in `games`. What is known only for the whole is shared out evenly."""
+    part = slice(max(games.start - batch.first_game, 0), games.stop - batch.first_game)
+    share = len(batch.won[part]) / len(batch)
+    return replace(
+        batch,
+        first_game=batch.first_game + part.start,
+        **{name: getattr(batch, name)[part] for name in _PER_GAME},
+        calibration=batch.calibration * share,
+        cpu_seconds=batch.cpu_seconds * share,
+    )
+
+
+def pack(batch: GameBatch) -> bytes:
+    # A tiny risk must not round to 0, which would say that the cell was called safe.
+    risk = np.where(batch.won, 0, np.maximum(np.rint(batch.fatal_risk * RISK_STEPS), 1))
+    columns = np.array([batch.guesses, batch.bbbv, batch.opened, batch.fatal_cell + 1, risk], "<u4")
+    # Each byte of each column is compressed with its like: most of these planes are all zeros.
+    planes = columns.view(np.uint8).reshape(len(columns), -1, 4).transpose(0, 2, 1)
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    calibration = batch.calibration.astype("<f8").tobytes()
+    return packer.compress(planes.tobytes() + calibration) + packer.flush()
+
+
+def unpack(data: bytes, first_game: int, cpu_seconds: float) -> GameBatch:
+    raw = zlib.decompress(data)
+    planes = np.frombuffer(raw[:-_CALIBRATION_BYTES], np.uint8).reshape(5, 4, -1)
+    columns = np.ascontiguousarray(planes.transpose(0, 2, 1)).view("<u4")[..., 0].astype(np.int32)
+    guesses, bbbv, opened, fatal, risk = columns
+    calibration = np.frombuffer(raw[-_CALIBRATION_BYTES:], "<f8").reshape(RISK_BINS, 3)
+    return GameBatch(
+        first_game, fatal == 0, guesses, bbbv, opened, fatal - 1, risk / RISK_STEPS, calibration, cpu_seconds
+    )

@@ -1,0 +1,42 @@
+"""The tasks that run on a Dask worker, against a daemon of the worker's own."""
+
+import atexit
+import functools
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from sweepwise.endpoint import connect
+from sweepwise.simulation import GameBatch, Simulation
+from sweepwise_batch.campaigns import chunks
+from sweepwise_batch.campaigns.setup import Setup
+
+if TYPE_CHECKING:
+    from sweepwise.client.blocking import Solver
+
+_connecting = threading.Lock()
+
+
+def find_setup(simulation: Simulation) -> Setup:
+    return Setup.on(_solver().status(), simulation)
+
+
+def play_range(setup: Setup, first_game: int, stop: int) -> tuple[GameBatch, float]:
+    """The games, and the seconds that they took. One task uses one core, as Dask expects."""
+    solver = _solver()
+    started = time.monotonic()
+    batch = chunks.join(list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1)))
+    setup.check_unchanged(find_setup(setup.simulation))
+    return batch, time.monotonic() - started
+
+
+def _solver() -> "Solver":
+    with _connecting:
+        return _connect_once()
+
+
+@functools.cache
+def _connect_once() -> "Solver":
+    solver = connect()
+    atexit.register(solver.close)
+    return solver

@@ -1,0 +1,63 @@
+"""The result of a comparison, as JSON fields and for people."""
+
+from dataclasses import asdict
+
+from sweepwise_batch.campaigns.display import print_figures
+from sweepwise_batch.campaigns.statistics import Decision, Pairs, Sprt
+from sweepwise_batch.campaigns.summary import board_fields, player_fields, win_rate_text
+from sweepwise_batch.compare.match import Match
+
+
+def match_fields(match: Match) -> dict[str, object]:
+    pairs, test = match.pairs, match.test
+    return {
+        "games": pairs.games,
+        "difference": pairs.difference,
+        "interval": pairs.interval,
+        "p_value": pairs.p_value,
+        "only_a": pairs.only_a,
+        "only_b": pairs.only_b,
+        "sprt": test
+        and {"decision": test.decide(pairs), "llr": test.llr(pairs), "bounds": test.bounds, **asdict(test)},
+        "a": player_fields(match.a, pairs.both + pairs.only_a, pairs.games),
+        "b": player_fields(match.b, pairs.both + pairs.only_b, pairs.games),
+        **board_fields(match.a.setup.simulation),
+    }
+
+
+def print_match(match: Match) -> None:
+    pairs, a, b = match.pairs, match.a.setup.simulation, match.b.setup.simulation
+    low, high = (f"{100 * end:+.2f}" for end in pairs.interval)
+    print_figures(
+        f"{pairs.games:,} boards: {a.level.name}, first click {a.first_click}, seed {a.seed} "
+        f"(campaigns {match.a.id} and {match.b.id})",
+        [
+            (f"A: {a.strategy}", win_rate_text(pairs.both + pairs.only_a, pairs.games)),
+            (f"B: {b.strategy}", win_rate_text(pairs.both + pairs.only_b, pairs.games)),
+            ("Won by one", f"{pairs.only_a:,} by A alone, {pairs.only_b:,} by B alone"),
+            ("A - B", f"{100 * pairs.difference:+.2f} points (95% interval {low} to {high})"),
+            *(_test_lines(pairs, match.test) if match.test else [("Verdict", _verdict(pairs))]),
+        ],
+    )
+
+
+def _verdict(pairs: Pairs) -> str:
+    low, high = pairs.interval
+    if low <= 0 <= high:
+        return f"no clear difference (p = {pairs.p_value:.2g})"
+    chance = "p < 0.0001" if pairs.p_value < 1e-4 else f"p = {pairs.p_value:.2g}"
+    return f"{'A' if low > 0 else 'B'} wins more ({chance})"
+
+
+def _test_lines(pairs: Pairs, test: Sprt) -> list[tuple[str, str]]:
+    h0, h1 = f"{100 * test.h0:+g}", f"{100 * test.h1:+g}"
+    verdicts = {
+        Decision.H1: f"passed: A - B is more than {h0} points (H1 accepted)",
+        Decision.H0: f"failed: A - B is less than {h1} points (H0 accepted)",
+        Decision.UNDECIDED: "undecided: raise --games to go on",
+    }
+    lower, upper = test.bounds
+    return [
+        ("SPRT", f"{h0} against {h1} points, LLR {test.llr(pairs):.2f} (bounds {lower:.2f}, {upper:.2f})"),
+        ("Verdict", verdicts[test.decide(pairs)]),
+    ]

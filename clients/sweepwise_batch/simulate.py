@@ -1,0 +1,103 @@
+"""`sweepwise simulate`: how often a strategy wins."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sweepwise.analysis import DEFAULT_STRATEGY, Strategy
+from sweepwise.board import FirstClick, Level
+from sweepwise.endpoint import Endpoint
+from sweepwise.options import (
+    FirstClickOption,
+    GamesOption,
+    JobsOption,
+    JsonOption,
+    LevelOption,
+    SeedOption,
+    StrategyOption,
+    with_endpoint,
+)
+from sweepwise.simulation import Simulation
+from sweepwise.terminal import percent, print_json
+from sweepwise_batch.campaigns import summary
+from sweepwise_batch.campaigns.display import notify, print_figures, progress_bar
+from sweepwise_batch.campaigns.options import (
+    FreshOption,
+    SchedulerOption,
+    StoreOption,
+    check_games,
+    check_output,
+)
+from sweepwise_batch.campaigns.players import open_player
+from sweepwise_batch.campaigns.runner import Runner, resumable
+from sweepwise_batch.campaigns.setup import describe
+from sweepwise_batch.campaigns.statistics import wilson_interval
+from sweepwise_batch.campaigns.store import Campaign, open_store
+from sweepwise_batch.campaigns.tally import Tally
+
+
+@with_endpoint
+def simulate(
+    *,
+    level: LevelOption = "expert",
+    first_click: FirstClickOption = FirstClick.SAFE,
+    strategy: StrategyOption = DEFAULT_STRATEGY,
+    games: GamesOption = 1000,
+    seed: SeedOption = 0,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+    csv: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write one row a game here.")] = None,
+    store: StoreOption = None,
+    fresh: FreshOption = False,
+    scheduler: SchedulerOption = None,
+    endpoint: Endpoint,
+) -> None:
+    """Play many games, and tell how often a strategy wins.
+
+    The games are stored as they are played. The same command resumes a run that was stopped, and a
+    larger --games plays only the new ones.
+
+    Examples:
+      sweepwise simulate --level expert --strategy safest --games 100000
+      sweepwise simulate --level 20x20x80 --first-click zero --seed 7 --json --csv games.csv
+    """
+    started = time.monotonic()
+    simulation = Simulation(Level.parse(level), first_click, Strategy.parse(strategy), seed)
+    check_games(games)
+    with open_store(store) as campaigns:
+        if csv:
+            check_output(csv, campaigns.path)
+        with resumable(), open_player(endpoint, scheduler, jobs) as player:
+            runner = Runner(campaigns, player)
+            before = runner.begin(simulation, fresh=fresh)
+            _play(runner, before, games)
+        campaign = campaigns.find(before.setup)
+        tally = Tally(simulation.level, campaigns.results(campaign.setup, range(games)))
+        if as_json:
+            run = {"resumed_games": min(before.games, games), "seconds": time.monotonic() - started}
+            print_json(summary.result_fields(campaign, tally) | run)
+        else:
+            title = f"Campaign {campaign.id}: {describe(campaign.setup.simulation)}"
+            print_figures(title, summary.result_lines(tally))
+        if csv:
+            with csv.open("w", newline="", encoding="utf-8") as stream:
+                summary.write_games(stream, simulation.level, campaigns.results(campaign.setup, range(games)))
+
+
+def _play(runner: Runner, campaign: Campaign, games: int) -> None:
+    if campaign.games >= games:
+        notify(f"Campaign {campaign.id} already holds these games; --fresh plays them again.")
+        return
+    if campaign.games:
+        notify(f"Resuming campaign {campaign.id} after {campaign.games:,} games.")
+    with progress_bar(games, campaign.games) as show:
+        runner.extend(campaign.setup, games, lambda now: show(now.games, _running_rate(now)))
+
+
+def _running_rate(campaign: Campaign) -> str:
+    if not campaign.games:
+        return "starting"
+    low, high = wilson_interval(campaign.wins, campaign.games)
+    return f"won {percent(campaign.wins / campaign.games, 2)} ±{50 * (high - low):.2f}"
