@@ -1,0 +1,62 @@
+"""One analysis from start to end: the deductions, then the map, then the advice."""
+
+import time
+from collections.abc import Iterator
+
+from sweepwise.analysis import Advice, AnalysisOptions, Deductions, Method, ProbabilityMap, Reason, Update
+from sweepwise.game import check_seed
+from sweepwise.position import Position
+from sweepwise.rules import FLAG
+from sweepwise_server.engine.brute import brute_force
+from sweepwise_server.engine.control import Control
+from sweepwise_server.engine.counter import Problem
+from sweepwise_server.engine.diagnose import diagnose
+from sweepwise_server.engine.grids import cells_in
+from sweepwise_server.engine.mapping import Mapping, map_problem
+from sweepwise_server.engine.pool import DEFAULT_MEMORY, Pool
+from sweepwise_server.engine.reasons import explain
+from sweepwise_server.strategies.advice import advise
+from sweepwise_server.strategies.builtin import settings_of
+from sweepwise_server.strategies.player import Player
+
+_DEFAULT_SECONDS = 10.0
+
+_PLAYERS = Pool(Player, lambda player: player.workspace)
+
+
+def _deductions(position: Position, mapping: Mapping, reasons: tuple[Reason, ...] = ()) -> Deductions:
+    safe = mapping.risks == 0
+    wrong_flags = cells_in(safe & (position.cells == FLAG)) if FLAG in position.cells.tobytes() else ()
+    return Deductions(cells_in(safe), cells_in(mapping.risks == 1), wrong_flags, reasons, mapping.is_exact)
+
+
+def analyze(position: Position, options: AnalysisOptions, control: Control) -> Iterator[Update]:
+    """Ends with a final Advice, or raises an error of `sweepwise.errors`."""
+    deadline = time.monotonic() + (options.time_budget or _DEFAULT_SECONDS)
+    settings_of(options.strategy)
+    check_seed(options.seed)
+    problem = Problem.of(position, options.trust_flags)
+    with _PLAYERS.lend(control) as player:
+        workspace = player.workspace
+        workspace.memory_limit = options.memory_budget or DEFAULT_MEMORY
+        layouts = placements = None
+        started = time.perf_counter()
+        if options.method == Method.BRUTE:
+            risks, layouts, placements = brute_force(problem, control, deadline)
+            if not layouts:
+                raise diagnose(workspace, problem, control, deadline)
+            mapping = Mapping(risks)
+        else:
+            for mapping in map_problem(workspace, problem, control, deadline, options.seed):
+                if not mapping.is_final:
+                    yield _deductions(position, mapping)
+        engine_ms = 1000 * (time.perf_counter() - started)
+
+        reasons = explain(problem, mapping.risks, control, deadline) if options.explain else ()
+        deductions = _deductions(position, mapping, reasons)
+        yield deductions
+        yield ProbabilityMap(mapping.risks, mapping.is_exact, engine_ms, layouts, placements)
+        if options.advise:
+            yield from advise(player, problem, mapping, deductions, options, control, deadline)
+        else:
+            yield Advice(strategy=str(options.strategy))

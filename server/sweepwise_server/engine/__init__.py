@@ -1,0 +1,1 @@
+"""Deductions, exact counting and sampling. docs/engine.md explains the method."""

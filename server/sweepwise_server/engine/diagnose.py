@@ -1,0 +1,59 @@
+"""Says why a position cannot exist."""
+
+import contextlib
+
+from sweepwise.cell import Cell
+from sweepwise.errors import ImpossiblePosition
+from sweepwise.rules import FLAG
+from sweepwise_server.engine.control import Control
+from sweepwise_server.engine.cores import CoreFinder, OutOfTime
+from sweepwise_server.engine.counter import Problem, count_problem
+from sweepwise_server.engine.grids import count_around, spell_out
+from sweepwise_server.engine.workspace import COUNTED, IMPOSSIBLE, MAX_STATES, Workspace
+
+_GRACE_SECONDS = 0.02
+
+
+def diagnose(workspace: Workspace, problem: Problem, control: Control, deadline: float) -> ImpossiblePosition:
+    """For a problem that is known to have no layout. Such a proof has just been found, so repeating it is quick."""
+    board, numbers_only = workspace.board, problem.without_total()
+    for state_limit in (workspace.state_limit or MAX_STATES, MAX_STATES):
+        with control.until(deadline + _GRACE_SECONDS, workspace.stop):
+            status = count_problem(workspace, numbers_only, state_limit)
+        if status == IMPOSSIBLE:
+            near = board.cell_at(board.conflict)
+            with control.until(deadline + _GRACE_SECONDS, workspace.stop):
+                return _conflict(
+                    CoreFinder(workspace, control, deadline + _GRACE_SECONDS), numbers_only, near
+                )
+        if status == COUNTED and not workspace.hard_parts:
+            known = -board.mines_left
+            return _wrong_total(
+                problem, known + workspace.fewest, known + workspace.most + workspace.interior
+            )
+    return ImpossiblePosition(f"no layout of {problem.mines} mines fits the numbers: check the mine count")
+
+
+def _conflict(finder: CoreFinder, problem: Problem, near: Cell) -> ImpossiblePosition:
+    core = None
+    with contextlib.suppress(OutOfTime):
+        core = finder.find(problem, near, only_live=False)
+    if not core:
+        return ImpossiblePosition(f"the position is impossible: the numbers around {near} conflict", (near,))
+    named = spell_out((f"the {problem.cells[cell.y, cell.x]} at {cell}" for cell in core), most=12)
+    message = f"the position is impossible: {named} cannot {'all ' * (len(core) > 2)}"
+    message += "both be right" if len(core) == 2 else "be right"
+    flags_around = count_around(problem.cells == FLAG)
+    if any(flags_around[cell.y, cell.x] for cell in core):
+        message += " if the flags are mines"
+    return ImpossiblePosition(message, core)
+
+
+def _wrong_total(problem: Problem, fewest: int, most: int) -> ImpossiblePosition:
+    fitting = f"exactly {fewest}" if fewest == most else f"{fewest} to {most}"
+    message = f"the position is impossible with {problem.mines} mines: it holds {fitting}"
+    if fewest < problem.mines < most:
+        message += ", but not every count between"
+    if (problem.cells == FLAG).any():
+        message += " if the flags are mines"
+    return ImpossiblePosition(message, mine_range=(fewest, most))

@@ -1,0 +1,34 @@
+"""Small numpy helpers on grids indexed `[y, x]`."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise.cell import Cell
+
+Mask = NDArray[np.bool_]
+
+
+def count_around(mask: Mask) -> NDArray[np.int16]:
+    height, width = mask.shape
+    padded = np.zeros((height + 2, width + 2), np.int16)
+    padded[1:-1, 1:-1] = mask
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    around: NDArray[np.int16] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] - mask
+    return around
+
+
+def cells_in(mask: Mask) -> tuple[Cell, ...]:
+    """In reading order."""
+    rows, columns = mask.nonzero()
+    # Skips the named tuple's constructor, which is written in Python and would cost more than the count.
+    return tuple([tuple.__new__(Cell, pair) for pair in zip(columns.tolist(), rows.tolist(), strict=True)])
+
+
+def spell_out(items: Iterable[object], most: int = 8) -> str:
+    """`A0, B1 and C2`."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

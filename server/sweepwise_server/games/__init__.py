@@ -1,0 +1,1 @@
+"""Whole games: simulating, generating, redrawing and reviewing them."""

@@ -1,0 +1,132 @@
+"""Boards that logic alone clears from the first click.
+
+Plain boards are dealt until one needs no guess, which is uniform among such boards. Where those are too
+rare, a board is mended instead: wherever the solver is stuck, a mine is moved. Either way, a board is
+returned only after it has been solved from the start without a change.
+"""
+
+import time
+
+from sweepwise import dealer, rules
+from sweepwise.analysis import Strategy
+from sweepwise.board import FirstClick, Level
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput, LimitExceeded
+from sweepwise.game import Layout, check_seed
+from sweepwise_server.engine.board import MINED, UNKNOWN, bordered, numbers_around, unknown_around
+from sweepwise_server.engine.control import Control
+from sweepwise_server.games.referee import (
+    MUST_GUESS,
+    WON,
+    Referee,
+    click,
+    deal,
+    play_safe_moves,
+    show_board,
+    start_game,
+)
+from sweepwise_server.games.simulate import TABLES, Table
+from sweepwise_server.jit.kernel import inline, kernel
+from sweepwise_server.strategies.policy import configure
+
+_DEFAULT_SECONDS = 10.0
+_CELLS_DEALT_BEFORE_MENDING = 500_000
+_PASSES_A_BOARD = 60
+_STUCK_MINE, _WALLING_MINE, _FAR_GAP, _ANY_GAP = range(4)
+
+
+@kernel
+def _pick(table: Table, wanted: int) -> int:
+    """A random cell of the wanted kind outside the first click's clearance, or -1."""
+    referee, board = table.referee, table.player.workspace.board
+    first_y, first_x = divmod(table.opening, referee.width)
+    count = 0
+    for y in range(referee.height):
+        for x in range(referee.width):
+            index, cell = y * referee.width + x, (y + 1) * board.stride + x + 1
+            is_mine, is_unknown = referee.truth[index] == rules.MINE, board.state[cell] == UNKNOWN
+            if wanted == _STUCK_MINE:
+                fits = is_mine and is_unknown and numbers_around(board, cell) != 0
+            elif wanted == _WALLING_MINE:
+                fits = board.state[cell] == MINED and unknown_around(board, cell) != 0
+            else:
+                fits = not is_mine and (
+                    wanted == _ANY_GAP or (is_unknown and not numbers_around(board, cell))
+                )
+            referee.opened[count] = index
+            count += fits and max(abs(x - first_x), abs(y - first_y)) > max(referee.clearance, 0)
+    return referee.opened[dealer.next_below(referee.generator, count)] if count else -1
+
+
+@inline
+def _move_mine(referee: Referee, source: int, target: int) -> None:
+    cells, count = referee.width * referee.height, 0
+    referee.truth[source], referee.truth[target] = 0, rules.MINE
+    for index in range(cells):
+        referee.opened[count] = index
+        count += referee.truth[index] == rules.MINE
+        referee.truth[index] = 0
+    for at in range(count):
+        rules.lay_mine(referee.truth, referee.width, referee.height, referee.opened[at])
+    referee.open_count -= referee.visible[target] != rules.COVERED
+    referee.visible[target] = rules.COVERED
+    for index in range(cells):
+        if referee.visible[index] != rules.COVERED:
+            referee.visible[index] = referee.truth[index]
+
+
+@kernel
+def _solve_and_mend(table: Table, most_moves: int) -> int:
+    """Plays from the start. Returns how many mines had to be moved, or -1 if that did not get it to the end."""
+    referee, player = table.referee, table.player
+    start_game(referee, player)
+    click(referee, player, bordered(player.workspace.board, table.opening))
+    for moved in range(most_moves + 1):
+        state = play_safe_moves(referee, player)
+        if state != MUST_GUESS or moved == most_moves:
+            return moved if state == WON else -1
+        source, target = _pick(table, _STUCK_MINE), _pick(table, _FAR_GAP)
+        source = source if source >= 0 else _pick(table, _WALLING_MINE)
+        target = target if target >= 0 else _pick(table, _ANY_GAP)
+        if source < 0 or target < 0:
+            return -1
+        _move_mine(referee, source, target)
+        referee.move_count = 0
+        show_board(referee, player)
+    return -1
+
+
+def _is_solvable(table: Table, mend: bool) -> bool:
+    for _ in range(_PASSES_A_BOARD):
+        moved = _solve_and_mend(table, table.referee.mines if mend else 0)
+        if moved <= 0:
+            return moved == 0
+    return False
+
+
+def generate_no_guess(
+    level: Level,
+    first_cell: Cell,
+    first_click: FirstClick,
+    seed: int,
+    time_budget: float | None,
+    control: Control,
+) -> Layout:
+    check_seed(seed)
+    if not (0 <= first_cell.x < level.width and 0 <= first_cell.y < level.height):
+        raise InvalidInput(
+            f"the first cell {list(first_cell)} is outside the {level.width}x{level.height} board"
+        )
+    seconds = time_budget or _DEFAULT_SECONDS
+    with TABLES.lend(control) as table:
+        table.referee.set_rules(level, FirstClick.SAFE if first_click == FirstClick.ANY else first_click)
+        configure(table.player, Strategy("safest"))
+        table.opening = first_cell.y * level.width + first_cell.x
+        stop, attempt = table.player.workspace.stop, 0
+        with control.until(time.monotonic() + seconds, stop):
+            while not stop[0]:
+                deal(table.referee, seed, attempt, table.opening)
+                if _is_solvable(table, mend=attempt * level.cells > _CELLS_DEALT_BEFORE_MENDING):
+                    return table.referee.layout()
+                attempt += 1
+    raise LimitExceeded(f"no {level} board that needs no guess was found in {seconds:g} s: try fewer mines")

@@ -1,0 +1,45 @@
+"""The built-in strategies by name, with their parameters. It imports no Numba."""
+
+from dataclasses import dataclass, field
+
+from sweepwise.analysis import Strategy
+from sweepwise.errors import InvalidInput
+
+SINGLE_RULES, SET_DIFFERENCE, COUNTING, SEARCH = range(4)
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    summary: str
+    logic: int
+    defaults: dict[str, float] = field(default_factory=dict)
+
+
+_RANGES = {"corners": (0, 1)}
+
+BUILT_IN = {
+    "basic": BuiltIn("The two single-cell rules, else a random guess", SINGLE_RULES),
+    "patterns": BuiltIn(
+        "Adds set difference between two numbers (1-2-1), else a random guess", SET_DIFFERENCE
+    ),
+    "safest": BuiltIn("Exact probabilities, and the lowest risk", COUNTING, {"corners": 1}),
+    "fast": BuiltIn("One move of look-ahead, and a small exact endgame", COUNTING, {"corners": 1}),
+    "best": BuiltIn("The highest chance to win the game, in milliseconds a guess", COUNTING, {"corners": 1}),
+    "deep": BuiltIn("The same search with seconds for one position", COUNTING, {"corners": 1}),
+}
+
+
+def settings_of(strategy: Strategy) -> tuple[BuiltIn, dict[str, float]]:
+    built_in = BUILT_IN.get(strategy.name)
+    if built_in is None:
+        raise InvalidInput(
+            f"there is no built-in strategy {strategy.name!r}: choose from {', '.join(BUILT_IN)}"
+        )
+    for key, value in strategy.parameters.items():
+        if key not in built_in.defaults:
+            known = ", ".join(built_in.defaults) or "none"
+            raise InvalidInput(f"the strategy {strategy.name} has no parameter {key!r}: it has {known}")
+        least, most = _RANGES[key]
+        if not least <= value <= most:
+            raise InvalidInput(f"{key}={value:g} is refused: it must be {least:g} to {most:g}")
+    return built_in, {**built_in.defaults, **strategy.parameters}
