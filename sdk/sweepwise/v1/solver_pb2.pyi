@@ -564,10 +564,13 @@ class GetStatusResponse(_message.Message):
     STRATEGIES_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     LOAD_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """The release, such as "0.1.0"."""
     ready: _builtins.bool
     """Whether the kernels are warm, and the daemon is not shutting down."""
+    engine: _builtins.str
+    """A digest of the engine's code. Daemons that share it play a simulation the same way."""
     @_builtins.property
     def strategies(self) -> _containers.RepeatedCompositeFieldContainer[_daemon_pb2.StrategyInfo]:
         """What a request can choose from."""
@@ -588,10 +591,11 @@ class GetStatusResponse(_message.Message):
         strategies: _abc.Iterable[_daemon_pb2.StrategyInfo] | None = ...,
         limits: _daemon_pb2.Limits | None = ...,
         load: _daemon_pb2.Load | None = ...,
+        engine: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "load", b"load"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "load", b"load", "ready", b"ready", "strategies", b"strategies", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "limits", b"limits", "load", b"load", "ready", b"ready", "strategies", b"strategies", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

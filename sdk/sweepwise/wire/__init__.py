@@ -1,0 +1,1 @@
+"""Turns the value types into protocol messages and back, for the clients and the daemon alike."""

@@ -1,0 +1,202 @@
+"""The options and updates of an analysis on the wire."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from sweepwise.analysis import (
+    DEFAULT_STRATEGY,
+    Advice,
+    Analysis,
+    AnalysisOptions,
+    Candidate,
+    Deductions,
+    Method,
+    ProbabilityMap,
+    Reason,
+    Strategy,
+    Update,
+)
+from sweepwise.board import FirstClick
+from sweepwise.errors import InvalidInput
+from sweepwise.game import check_seed
+from sweepwise.position import Position
+from sweepwise.v1 import analysis_pb2 as pb
+from sweepwise.v1.solver_pb2 import AnalyzeGameResponse, AnalyzeResponse, SolveResponse
+from sweepwise.wire.boards import decode_cell, decode_cells, encode_cell, encode_cells
+from sweepwise.wire.enums import FIRST_CLICKS, METHODS, RULES
+
+Response = AnalyzeResponse | AnalyzeGameResponse | SolveResponse
+
+_PACKED_FIRST_FIELD = b"\x0a"
+
+
+def encode_strategy(strategy: Strategy | str) -> pb.Strategy:
+    chosen = Strategy.parse(strategy) if isinstance(strategy, str) else strategy
+    return pb.Strategy(name=chosen.name, parameters=chosen.parameters)
+
+
+def decode_strategy(message: pb.Strategy) -> Strategy:
+    parameters = dict(sorted(message.parameters.items()))
+    if not all(map(math.isfinite, parameters.values())):
+        raise InvalidInput("a strategy's parameters must be finite numbers")
+    return Strategy(message.name or DEFAULT_STRATEGY, parameters)
+
+
+def encode_options(options: AnalysisOptions) -> pb.AnalysisOptions:
+    check_seed(options.seed)
+    return pb.AnalysisOptions(
+        strategy=encode_strategy(options.strategy),
+        trust_flags=options.trust_flags,
+        method=METHODS.encode(options.method),
+        explain=options.explain,
+        skip_advice=not options.advise,
+        first_click=FIRST_CLICKS.encode(options.first_click),
+        seed=options.seed,
+        time_budget_seconds=options.time_budget,
+        memory_budget_bytes=options.memory_budget,
+    )
+
+
+def decode_options(message: pb.AnalysisOptions) -> AnalysisOptions:
+    check_seed(message.seed)
+    return AnalysisOptions(
+        strategy=decode_strategy(message.strategy),
+        trust_flags=message.trust_flags,
+        method=METHODS.decode(message.method, Method.AUTO),
+        explain=message.explain,
+        advise=not message.skip_advice,
+        first_click=FIRST_CLICKS.decode(message.first_click, FirstClick.SAFE),
+        seed=message.seed,
+        time_budget=message.time_budget_seconds if message.HasField("time_budget_seconds") else None,
+        memory_budget=message.memory_budget_bytes if message.HasField("memory_budget_bytes") else None,
+    )
+
+
+def serialize_updates(updates: Iterable[Update], width: int) -> bytes:
+    """At most one of each kind. The three kinds of response share these fields, so the bytes suit all."""
+    response = AnalyzeResponse()
+    for update in updates:
+        if isinstance(update, Deductions):
+            _fill_deductions(response.deductions, update, width)
+        elif isinstance(update, ProbabilityMap):
+            _fill_map(response.map, update)
+        else:
+            _fill_advice(response.advice, update)
+    return response.SerializeToString()
+
+
+def decode_updates(response: Response, position: Position) -> list[Update]:
+    updates: list[Update] = []
+    if response.HasField("deductions"):
+        updates.append(_decode_deductions(response.deductions, position.width))
+    if response.HasField("map"):
+        updates.append(_decode_map(response.map, position))
+    if response.HasField("advice"):
+        updates.append(_decode_advice(response.advice))
+    return updates
+
+
+def conclude(position: Position, updates: Iterable[Update]) -> Analysis:
+    """Keeps the last update of each kind."""
+    last = {type(update): update for update in updates}
+    deductions, chances, advice = last[Deductions], last[ProbabilityMap], last[Advice]
+    assert isinstance(deductions, Deductions)
+    assert isinstance(chances, ProbabilityMap)
+    assert isinstance(advice, Advice)
+    return Analysis(position, deductions, chances, advice)
+
+
+def _fill_deductions(message: pb.Deductions, deductions: Deductions, width: int) -> None:
+    message.complete = deductions.complete
+    message.safe_cells.extend(encode_cells(deductions.safe, width))
+    message.mine_cells.extend(encode_cells(deductions.mines, width))
+    if deductions.wrong_flags:
+        message.wrong_flags.extend(encode_cells(deductions.wrong_flags, width))
+    for reason in deductions.reasons:
+        message.reasons.add(
+            cell=reason.cell.y * width + reason.cell.x,
+            is_mine=reason.is_mine,
+            rule=RULES.encode(reason.rule),
+            numbers=encode_cells(reason.numbers, width),
+            premises=encode_cells(reason.premises, width),
+            text=reason.text,
+        )
+
+
+def _decode_deductions(message: pb.Deductions, width: int) -> Deductions:
+    return Deductions(
+        decode_cells(message.safe_cells, width),
+        decode_cells(message.mine_cells, width),
+        decode_cells(message.wrong_flags, width),
+        tuple([_decode_reason(reason, width) for reason in message.reasons[:]]),
+        message.complete,
+    )
+
+
+def _decode_reason(message: pb.Reason, width: int) -> Reason:
+    return Reason(
+        decode_cells([message.cell], width)[0],
+        message.is_mine,
+        RULES.decode(message.rule),
+        decode_cells(message.numbers, width),
+        decode_cells(message.premises, width),
+        message.text,
+    )
+
+
+def _fill_map(message: pb.ProbabilityMap, chances: ProbabilityMap) -> None:
+    # A packed field of doubles is the array's own bytes. Parsing those spares a Python float for each cell.
+    doubles = chances.probabilities.astype("<f8", copy=False).tobytes()
+    message.MergeFromString(_PACKED_FIRST_FIELD + _varint(len(doubles)) + doubles)
+    message.exact, message.engine_ms = chances.exact, chances.engine_ms
+    if chances.layouts is not None:
+        message.layouts = chances.layouts
+    if chances.placements is not None:
+        message.placements = chances.placements
+
+
+def _varint(number: int) -> bytes:
+    digits = bytearray()
+    while number >= 0x80:
+        digits.append(number & 0x7F | 0x80)
+        number >>= 7
+    digits.append(number)
+    return bytes(digits)
+
+
+def _decode_map(message: pb.ProbabilityMap, position: Position) -> ProbabilityMap:
+    return ProbabilityMap(
+        np.array(message.probabilities, np.float64).reshape(position.cells.shape),
+        message.exact,
+        message.engine_ms,
+        message.layouts if message.HasField("layouts") else None,
+        message.placements if message.HasField("placements") else None,
+    )
+
+
+def _fill_advice(message: pb.Advice, advice: Advice) -> None:
+    message.strategy, message.final = advice.strategy, advice.final
+    message.candidates.extend(map(encode_candidate, advice.candidates))
+
+
+def _decode_advice(message: pb.Advice) -> Advice:
+    return Advice(tuple(map(decode_candidate, message.candidates[:])), message.strategy, message.final)
+
+
+def encode_candidate(candidate: Candidate) -> pb.Candidate:
+    return pb.Candidate(
+        cell=encode_cell(candidate.cell),
+        safety=candidate.safety,
+        win_probability=candidate.win_probability,
+        win_exact=candidate.win_exact,
+        note=candidate.note,
+    )
+
+
+def decode_candidate(message: pb.Candidate) -> Candidate:
+    win_probability = message.win_probability if message.HasField("win_probability") else None
+    return Candidate(
+        decode_cell(message.cell), message.safety, win_probability, message.win_exact, message.note
+    )

@@ -1,0 +1,126 @@
+"""Cells, positions, layouts and levels on the wire."""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise.board import Level, check_size, standard_mines
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
+from sweepwise.game import Layout
+from sweepwise.position import Position
+from sweepwise.rules import COVERED
+from sweepwise.v1 import board_pb2 as pb
+
+_STRANGER = 255
+_MAX_TABLE_CELLS = 4096
+
+
+class _Alphabet:
+    """Writes an array of small codes as rows of text, and reads it back, with no Python loop over cells."""
+
+    def __init__(self, symbols: bytes, described: str, aliases: dict[str, int] | None = None) -> None:
+        codes = {chr(symbol): code for code, symbol in enumerate(symbols)} | (aliases or {})
+        self._to_symbols = symbols.ljust(256)
+        self._to_codes = bytes(codes.get(chr(byte), _STRANGER) for byte in range(256))
+        self._described = described
+
+    def write(self, codes: NDArray[np.uint8]) -> list[str]:
+        text, width = codes.tobytes().translate(self._to_symbols).decode(), codes.shape[1]
+        return [text[start : start + width] for start in range(0, len(text), width)]
+
+    def read(self, given: Sequence[str]) -> NDArray[np.uint8]:
+        width, height = len(given[0]) if given else 0, len(given)
+        check_size(width, height)
+        rows = given[:]
+        if len(set(map(len, rows))) > 1:
+            y = next(y for y, row in enumerate(rows) if len(row) != width)
+            raise InvalidInput(f"row {y} has {len(rows[y])} cells, but the first row has {width}")
+        codes = "".join(rows).encode("ascii", "replace").translate(self._to_codes)
+        if _STRANGER in codes:
+            y, x = divmod(codes.index(_STRANGER), width)
+            raise InvalidInput(f"row {y} has {rows[y][x]!r} in column {x}: a cell is {self._described}")
+        return np.frombuffer(codes, np.uint8).reshape(height, width)
+
+
+_SHOWN = _Alphabet(b"012345678HF-", "0-8, H, '.', F or '-'", {".": COVERED})
+_HIDDEN = _Alphabet(b".*", "'*' or '.'")
+
+
+def encode_position(position: Position) -> pb.Position:
+    return pb.Position(rows=_SHOWN.write(position.cells), mines=position.mines, density=position.density)
+
+
+def decode_position(message: pb.Position) -> Position:
+    mines = message.mines if message.HasField("mines") else None
+    density = message.density if message.HasField("density") else None
+    return Position(_SHOWN.read(message.rows), mines, density)
+
+
+def with_mine_count(position: Position) -> Position:
+    """Gives a position that has neither a total nor a density the standard count for its size."""
+    if position.mines is not None or position.density is not None:
+        return position
+    mines = standard_mines(position.width, position.height)
+    if mines is None:
+        size = f"{position.width}x{position.height}"
+        raise InvalidInput(f"a {size} board has no standard mine count: give its mines, or a density")
+    return Position(position.cells, mines)
+
+
+def encode_layout(layout: Layout) -> pb.Layout:
+    return pb.Layout(rows=_HIDDEN.write(np.asarray(layout, np.bool_).view(np.uint8)))
+
+
+def decode_layout(message: pb.Layout) -> Layout:
+    return _HIDDEN.read(message.rows).astype(np.bool_)
+
+
+def encode_level(level: Level) -> pb.Level:
+    return pb.Level(width=level.width, height=level.height, mines=level.mines)
+
+
+def decode_level(message: pb.Level) -> Level:
+    return Level(message.width, message.height, message.mines)
+
+
+def encode_cell(cell: Cell) -> pb.Cell:
+    x, y = cell
+    return pb.Cell(x=x, y=y)
+
+
+def decode_cell(message: pb.Cell) -> Cell:
+    return Cell(message.x, message.y)
+
+
+def decode_cell_inside(message: pb.Cell, width: int, height: int) -> Cell:
+    if not (0 <= message.x < width and 0 <= message.y < height):
+        raise InvalidInput(f"cell [{message.x}, {message.y}] is outside the {width}x{height} board")
+    return decode_cell(message)
+
+
+def encode_cells(cells: Iterable[Cell], width: int) -> list[int]:
+    return [y * width + x for x, y in cells]
+
+
+def decode_cells(indices: Sequence[int], width: int) -> tuple[Cell, ...]:
+    if not indices:
+        return ()
+    listed = indices[:]
+    if max(listed) < _MAX_TABLE_CELLS:  # Looking a cell up is ten times quicker than making it.
+        return tuple(map(_cell_table(width).__getitem__, listed))
+    return tuple([Cell(index % width, index // width) for index in listed])
+
+
+class _CellTable(dict[int, Cell]):
+    def __init__(self, width: int) -> None:
+        self._width = width
+
+    def __missing__(self, index: int) -> Cell:
+        cell = self[index] = Cell(index % self._width, index // self._width)
+        return cell
+
+
+_cell_table = functools.lru_cache(maxsize=8)(_CellTable)
