@@ -1,0 +1,158 @@
+"""The mouse and the keyboard: aimed at one window at a time, and given up the moment the user wants them."""
+
+import signal
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+
+import pyautogui
+
+from sweepwise_autoplay.desktop.errors import Stopped, UserTookOver
+from sweepwise_autoplay.desktop.screen import Point, Screen
+from sweepwise_autoplay.desktop.windows import WindowSystem
+
+_NUDGE = 3
+"""Points that the pointer may drift, as when the desk is bumped."""
+_DELIVERY_LIMIT = 10.0
+_FOCUS_LIMIT = 2.0
+
+
+class Button(StrEnum):
+    LEFT = "left"
+    MIDDLE = "middle"
+    RIGHT = "right"
+
+
+_MIRRORED = {Button.LEFT: Button.RIGHT, Button.MIDDLE: Button.MIDDLE, Button.RIGHT: Button.LEFT}
+
+
+def pointer() -> Point:
+    return Point(*pyautogui.position())
+
+
+def is_key(name: str) -> bool:
+    return name in pyautogui.KEY_NAMES
+
+
+class Controls:
+    """Until its first move, the pointer is the user's, and may go anywhere but into a corner."""
+
+    def __init__(self, screen: Screen, system: WindowSystem) -> None:
+        self._screen = screen
+        self._system = system
+        self._swapped = system.buttons_swapped()
+        self._visited: deque[Point] = deque(maxlen=256)
+        self._started_at = pointer()
+        self._trail_is_ours = False
+        self._interrupted = False
+        self._pressing = False
+
+    @contextmanager
+    def stopped_by_signals(self) -> Iterator[None]:
+        """Makes a request to end act like Ctrl-C, and holds both back while a button or key is down."""
+
+        def interrupt(*_: object) -> None:
+            self._interrupted = True
+            if not self._pressing:
+                raise KeyboardInterrupt
+
+        numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+        earlier = {number: signal.signal(number, interrupt) for number in numbers}
+        try:
+            yield
+        finally:
+            for number, handler in earlier.items():
+                signal.signal(number, handler)
+
+    def check_user(self) -> None:
+        now = pointer()
+        if self._screen.is_corner(now) and (self._visited or now != self._started_at):
+            raise UserTookOver("the mouse was moved into a corner of the screen")
+        if self._visited and (_apart(now, self._visited[-1]) or self._strayed()):
+            raise UserTookOver("the mouse was moved")
+
+    def pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+        self.check_user()
+
+    def move(self, point: Point) -> None:
+        self.check_user()
+        pyautogui.moveTo(*point)
+        self._visited.append(point)
+
+    def click(self, window: int, point: Point, button: Button = Button.LEFT, hold: float = 0.0) -> bool:
+        """Returns False, having done nothing, where the click would reach another window."""
+        if hold:
+            self.move(point)
+            time.sleep(hold)
+        self.check_user()
+        if self._system.window_at(point) != window:
+            return False
+        physical = (_MIRRORED[button] if self._swapped else button).value
+        self._visited.append(point)
+        with self._uninterrupted():
+            if hold:
+                self._hold(point, physical, hold)
+            else:
+                with self._system.unbroken_input():
+                    pyautogui.click(*point, button=physical)
+        self._await_delivery()
+        return True
+
+    def press(self, window: int, keys: str) -> bool:
+        """Presses keys such as `ctrl+n`. Returns False, having done nothing, if the window takes no focus."""
+        deadline = time.monotonic() + _FOCUS_LIMIT
+        self.check_user()
+        if self._system.focused() != window:
+            self._system.focus(window)
+        while self._system.focused() != window:
+            if time.monotonic() > deadline:
+                return False
+            self.pause(0.01)
+        with self._uninterrupted(), self._system.unbroken_input():
+            pyautogui.hotkey(*keys.split("+"))
+        return True
+
+    def _hold(self, point: Point, button: str, seconds: float) -> None:
+        try:
+            with self._system.unbroken_input():
+                pyautogui.mouseDown(*point, button=button)
+            time.sleep(seconds)
+            self.check_user()
+        finally:
+            # With no place given, so that it does not pull the pointer back from the user.
+            pyautogui.mouseUp(button=button)
+
+    def _await_delivery(self) -> None:
+        start = time.monotonic()
+        while self._system.input_pending():
+            waited = time.monotonic() - start
+            if waited > _DELIVERY_LIMIT:
+                raise Stopped("a click was not delivered: a mouse button is held, or the desktop hangs")
+            time.sleep(min(waited / 4, 0.01))
+
+    def _strayed(self) -> bool:
+        """Finds a move of the user's that our next move wiped out before we looked."""
+        for step in self._system.pointer_trail():
+            if not self._trail_is_ours:
+                # The trail begins with the user's own moves, and counts from the first of ours.
+                self._trail_is_ours = step in self._visited
+            elif all(_apart(step, ours) for ours in reversed(self._visited)):
+                return True
+        return False
+
+    @contextmanager
+    def _uninterrupted(self) -> Iterator[None]:
+        self._pressing = True
+        try:
+            yield
+        finally:
+            self._pressing = False
+        if self._interrupted:
+            raise KeyboardInterrupt
+
+
+def _apart(one: Point, other: Point) -> bool:
+    return max(abs(one.x - other.x), abs(one.y - other.y)) > _NUDGE

@@ -1,0 +1,141 @@
+"""Windows under X11, over pyautogui's own connection, so that questions and input stay in order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import pyautogui
+from Xlib import X, Xatom
+from Xlib.error import XError
+from Xlib.protocol.event import ClientMessage
+
+from sweepwise_autoplay.desktop.screen import Point
+from sweepwise_autoplay.desktop.windows import WindowSystem
+from sweepwise_autoplay.vision.grid import Box
+
+_BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask
+_FROM_A_PAGER = 2
+
+
+class X11(WindowSystem):
+    """A window is a child of the root: the window manager's frame, or the program's own where there is none."""
+
+    def __init__(self) -> None:
+        backend: Any = pyautogui
+        self._display = backend.platformModule._display
+        # A window can close between any two requests.
+        self._display.set_error_handler(lambda *_: None)
+        self._root = self._display.screen().root
+        self._trail_end = (1, 0)
+
+    def window_at(self, point: Point) -> int | None:
+        child = self._root.translate_coords(self._root, *point).child
+        return int(child.id) if child else None
+
+    def area(self, window: int) -> Box | None:
+        try:
+            shape = self._window(window).get_geometry()
+        except XError:
+            return None
+        return Box(
+            shape.x, shape.y, shape.width + 2 * shape.border_width, shape.height + 2 * shape.border_width
+        )
+
+    def relatives(self, window: int) -> dict[int, bool]:
+        found = {}
+        with suppress(XError):
+            game = self._client(self._window(window))
+            for other in self._root.query_tree().children:
+                with suppress(XError):
+                    if other.id != window and self._is_ordinary(other):
+                        client = self._client(other)
+                        declared = game.id in self._numbers(client, Xatom.WM_TRANSIENT_FOR)
+                        if declared or self._program(client) == self._program(game):
+                            found[other.id] = declared
+        return found
+
+    def focused(self) -> int | None:
+        window = self._display.get_input_focus().focus
+        if window == X.PointerRoot:
+            return self.window_at(Point(*pyautogui.position()))
+        with suppress(XError):
+            while window and window != self._root:
+                parent = window.query_tree().parent
+                if parent == self._root:
+                    return int(window.id)
+                window = parent
+        return None
+
+    def focus(self, window: int) -> None:
+        with suppress(XError):
+            client = self._client(self._window(window))
+            request = self._message(client, "_NET_ACTIVE_WINDOW", _FROM_A_PAGER)
+            self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+            self._display.sync()
+
+    def close(self, window: int) -> None:
+        # Not through the window manager, which ends a program that does not know this request.
+        delete = self._display.get_atom("WM_DELETE_WINDOW")
+        with suppress(XError):
+            client = self._client(self._window(window))
+            if delete in self._numbers(client, self._display.get_atom("WM_PROTOCOLS")):
+                client.send_event(self._message(client, "WM_PROTOCOLS", delete))
+                self._display.sync()
+
+    def buttons_swapped(self) -> bool:
+        return bool(self._display.get_pointer_mapping()[0] == 3)
+
+    @contextmanager
+    def unbroken_input(self) -> Iterator[None]:
+        # pyautogui waits for the server after each step, and there the user's move could come
+        # between ours and the press.
+        self._display.sync = lambda: None
+        try:
+            yield
+        finally:
+            del self._display.sync
+            self._display.flush()
+
+    def input_pending(self) -> bool:
+        # A click-to-focus window manager freezes the pointer at each press and replays the press later,
+        # wherever the pointer is by then. Until it has, the server still reports the button as down.
+        return bool(self._root.query_pointer().mask & _BUTTONS)
+
+    def pointer_trail(self) -> list[Point]:
+        # Times are whole milliseconds, so the steps already seen in the last one are counted off.
+        since, seen = self._trail_end
+        steps = self._root.get_motion_events(since, X.CurrentTime)
+        if steps:
+            last = steps[-1].time
+            self._trail_end = (last, sum(step.time == last for step in steps))
+        # The server notes each press as a step to (0, 0).
+        return [Point(step.x, step.y) for step in steps[seen:] if step.x or step.y]
+
+    def _window(self, window: int) -> Any:
+        return self._display.create_resource_object("window", window)
+
+    def _is_ordinary(self, window: Any) -> bool:
+        """On screen, and no menu or tooltip."""
+        attributes = window.get_attributes()
+        return bool(attributes.map_state == X.IsViewable and not attributes.override_redirect)
+
+    def _client(self, frame: Any) -> Any:
+        """The program's own window inside a frame, which the window manager marks with WM_STATE."""
+        level = [frame]
+        for _ in range(3):
+            for window in level:
+                if self._numbers(window, self._display.get_atom("WM_STATE")):
+                    return window
+            level = [child for window in level for child in window.query_tree().children]
+        return frame
+
+    def _program(self, window: Any) -> int:
+        return int(window.id & ~self._display.display.info.resource_id_mask)
+
+    def _numbers(self, window: Any, atom: int) -> list[int]:
+        found = window.get_full_property(atom, X.AnyPropertyType)
+        return list(found.value) if found else []
+
+    def _message(self, window: Any, kind: str, value: int) -> Any:
+        data = (32, [value, X.CurrentTime, 0, 0, 0])
+        return ClientMessage(window=window, client_type=self._display.get_atom(kind), data=data)
