@@ -36,5 +36,5 @@ def check_output(path: Path, store: Path) -> None:
     """Finds a mistyped path before the games are played, not after."""
     if path.is_dir() or not path.parent.is_dir():
         raise InvalidInput(f"cannot write {path}: give a file's name, in a folder that exists")
-    if path.exists() and path.samefile(store):
+    if path.resolve() == store.resolve():
         raise InvalidInput(f"{path} holds the campaigns themselves: write to another file")

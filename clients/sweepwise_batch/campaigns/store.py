@@ -133,10 +133,14 @@ class Store:
             yield
 
 
+def store_path(given: Path | None) -> Path:
+    return given.expanduser() if given else platformdirs.user_data_path("sweepwise") / "campaigns.sqlite"
+
+
 @contextmanager
 def open_store(path: Path | None, *, create: bool = True) -> Iterator[Store]:
     """The file at `path`, or the user's own. Faults of the file, early or late, become clear errors."""
-    path = path.expanduser() if path else platformdirs.user_data_path("sweepwise") / "campaigns.sqlite"
+    path = store_path(path)
     if not create and not path.exists():
         raise InvalidInput(f"there are no campaigns in {path}: run `sweepwise simulate` first")
     try:

@@ -1,0 +1,80 @@
+"""`sweepwise export`: one simulated game, with its moves."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from sweepwise import formats
+from sweepwise.analysis import DEFAULT_STRATEGY, Strategy
+from sweepwise.board import FirstClick, Level
+from sweepwise.endpoint import Endpoint
+from sweepwise.game import check_seed
+from sweepwise.options import (
+    FirstClickOption,
+    LevelOption,
+    OutputOption,
+    SeedOption,
+    StrategyOption,
+    with_endpoint,
+)
+from sweepwise.simulation import Simulation
+from sweepwise_batch.campaigns.display import notify
+from sweepwise_batch.campaigns.options import StoreOption, check_output
+from sweepwise_batch.campaigns.setup import Setup
+from sweepwise_batch.campaigns.store import open_store, store_path
+
+
+@with_endpoint
+def export(
+    game: Annotated[int, Argument(min=0, metavar="GAME", help="The game's index in its seed, from 0.")],
+    *,
+    level: LevelOption = "expert",
+    first_click: FirstClickOption = FirstClick.SAFE,
+    strategy: StrategyOption = DEFAULT_STRATEGY,
+    seed: SeedOption = 0,
+    campaign: Annotated[
+        int | None,
+        Option("--campaign", metavar="N", help="Take the four settings above from this stored campaign."),
+    ] = None,
+    moves: Annotated[
+        int | None, Option("--moves", min=0, metavar="N", help="Keep only the first N moves.")
+    ] = None,
+    output: OutputOption = None,
+    store: StoreOption = None,
+    endpoint: Endpoint,
+) -> None:
+    """Write one simulated game, with its moves, as a game file.
+
+    The daemon plays the game again, so it need not be stored. `solve` reads the file as the position after
+    the last move, which in a lost game is the one where the fatal guess was made. `review`, `convert` and
+    `play` read it too.
+
+    Examples:
+      sweepwise export 17 --level expert --strategy safest --seed 7 -o game.sweep
+      sweepwise export 17 --campaign 1 --moves 20 | sweepwise solve -
+    """
+    simulation = Simulation(Level.parse(level), first_click, Strategy.parse(strategy), seed)
+    check_seed(game, "game index")
+    if campaign is not None and simulation != Simulation(Level.parse("expert")):
+        raise BadParameter("--campaign replaces --level, --first-click, --strategy and --seed")
+    stored = None if campaign is None else _stored_setup(store, campaign)
+    if output:
+        check_output(output, store_path(store))
+    with endpoint.connect() as solver:
+        record = solver.export_game(stored.simulation if stored else simulation, game)
+        if stored and stored != Setup.on(solver.status(), stored.simulation):
+            notify(f"Another version played campaign {campaign}, so its moves may have been different.")
+    data = formats.write(formats.Document.of_record(replace(record, moves=record.moves[:moves])), "game")
+    if output:
+        output.write_bytes(data)
+        notify(f"Wrote {output}: game {game}, {record.replay().state} in {len(record.moves)} moves.")
+    else:
+        sys.stdout.buffer.write(data)
+
+
+def _stored_setup(store: Path | None, number: int) -> Setup:
+    with open_store(store, create=False) as campaigns:
+        return campaigns.numbered([number])[0].setup
