@@ -28,7 +28,10 @@ def loopback_cluster(folder: Path, workers: int) -> Iterator[Cluster]:
     """Yields once every worker has joined. Each has one thread and a daemon of its own."""
     refused, contact, log_path = folder / "refused.log", folder / "scheduler.json", folder / "dask.log"
     refused.touch()
-    guard = {"PYTHONPATH": str(Path(__file__).with_name("loopback_only")), "REFUSED_SOCKETS_LOG": str(refused)}
+    guard = {
+        "PYTHONPATH": str(Path(__file__).with_name("loopback_only")),
+        "REFUSED_SOCKETS_LOG": str(refused),
+    }
     environment = {**os.environ, **guard, "SWEEPWISE_SERVER": "", "DASK_TEMPORARY_DIRECTORY": str(folder)}
     with ExitStack() as stack:
         log = stack.enter_context(log_path.open("w"))

@@ -46,7 +46,9 @@ def open_player(endpoint: Endpoint, scheduler: str | None, jobs: int | None) -> 
             yield DaemonPlayer(solver, jobs)
         return
     if importlib.util.find_spec("distributed") is None:
-        raise InvalidInput("--scheduler needs Dask: install Sweepwise with its extra, as in pip install '.[dask]'")
+        raise InvalidInput(
+            "--scheduler needs Dask: install Sweepwise with its extra, as in pip install '.[dask]'"
+        )
     from sweepwise_batch.campaigns.cluster import connect_cluster
 
     with connect_cluster(scheduler, jobs) as player:

@@ -25,7 +25,9 @@ class Setup:
         if wanted.name not in strategies:
             raise InvalidInput(f"no strategy is called {wanted.name!r}: choose from {', '.join(strategies)}")
         info = strategies[wanted.name]
-        changed = {key: value for key, value in wanted.parameters.items() if value != info.parameters.get(key)}
+        changed = {
+            key: value for key, value in wanted.parameters.items() if value != info.parameters.get(key)
+        }
         plain = replace(simulation, strategy=Strategy(wanted.name, changed))
         return cls(plain, f"{status.version} {status.engine}", info.summary)
 

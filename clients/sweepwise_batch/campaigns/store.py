@@ -158,7 +158,14 @@ def open_store(path: Path | None, *, create: bool = True) -> Iterator[Store]:
 
 def _key_of(setup: Setup) -> tuple[str | int, ...]:
     games = setup.simulation
-    return str(games.level), str(games.first_click), str(games.strategy), games.seed, setup.engine, setup.about
+    return (
+        str(games.level),
+        str(games.first_click),
+        str(games.strategy),
+        games.seed,
+        setup.engine,
+        setup.about,
+    )
 
 
 def _setup_of(level: str, first_click: str, strategy: str, seed: int, engine: str, about: str) -> Setup:

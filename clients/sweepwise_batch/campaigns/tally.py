@@ -35,7 +35,9 @@ class Tally:
         self._bbbv_won += int(batch.bbbv[won].sum())
         self._fatal_risk_steps += int(np.rint(batch.fatal_risk * RISK_STEPS).sum())
         np.add.at(self.losses_by_cell.reshape(-1), batch.fatal_cell[lost], 1)
-        np.add.at(self.losses_by_stage, batch.opened[lost] * STAGES // (self.level.cells - self.level.mines), 1)
+        np.add.at(
+            self.losses_by_stage, batch.opened[lost] * STAGES // (self.level.cells - self.level.mines), 1
+        )
         self.calibration += batch.calibration
         self.cpu_seconds += batch.cpu_seconds
 

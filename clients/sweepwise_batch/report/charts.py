@@ -126,5 +126,7 @@ def loss_map(tally: Tally) -> list[Block]:
         x, y, count = column * side, row * side, int(losses[row, column])
         place = f"{Cell(x, y)}" if side == 1 else f"{side}x{side} from {Cell(x, y)}"
         strength = (math.log1p(count) - fewest) / (most - fewest) if most > fewest else 1.0
-        blocks.append(Block(x, y, min(side, width - x), min(side, height - y), strength, f"{place}: {count:,}"))
+        blocks.append(
+            Block(x, y, min(side, width - x), min(side, height - y), strength, f"{place}: {count:,}")
+        )
     return blocks

@@ -17,6 +17,7 @@ from sweepwise.board import FirstClick
 from sweepwise.position import Position
 from sweepwise_server.analyzer import analyze
 from sweepwise_server.engine.control import Control
+from sweepwise_server.engine.weights import ALMOST_ONE
 from sweepwise_server.plugins.pool import borrow
 from sweepwise_server.plugins.process import PluginProcess
 
@@ -50,5 +51,5 @@ def advise(
         cell = process.choose(analysis, options.strategy.parameters, seconds, control)
         is_protected = is_fresh and options.first_click != FirstClick.ANY
         risk = 0.0 if is_protected else float(chances.probabilities[cell.y, cell.x])
-        advice = Advice((Candidate(cell, 1 - risk),))
+        advice = Advice((Candidate(cell, min(1 - risk, ALMOST_ONE) if risk else 1.0),))
     yield replace(advice, strategy=str(options.strategy))
