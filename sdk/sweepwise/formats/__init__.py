@@ -1,45 +1,58 @@
 """Reads and writes the files that players exchange. The format is told from the content."""
 
-import json
 import os
-import re
-from pathlib import Path
+from collections.abc import Callable
 
 from sweepwise.errors import InvalidInput
-from sweepwise.formats import native
+from sweepwise.formats import jsonl, links, mbf, native, tatham
+from sweepwise.formats.detect import Part, find_parts
 from sweepwise.formats.document import Document
-from sweepwise.formats.plugins import plugin_for
-from sweepwise.position import Position
+from sweepwise.formats.loading import load_file
+from sweepwise.formats.replays import rawvf
+from sweepwise.formats.text.symbols import parse_dialect
 
-__all__ = ["Document", "read", "read_file", "write"]
+__all__ = ["Document", "Part", "read", "read_file", "split", "write"]
+
+WRITERS: dict[str, Callable[[Document], bytes]] = {
+    "mine": lambda document: str(document.position).encode(),
+    "json": jsonl.write,
+    "link": links.write_position,
+    "mbf": mbf.write,
+    "tatham": tatham.write,
+    "layout-link": links.write_layout,
+    "game": native.write,
+    "rawvf": rawvf.write,
+}
+
+
+def split(data: str | bytes, *, dialect: str | None = None, mines: int | None = None) -> list[Part]:
+    """The boards of a file that may hold several, such as JSON Lines or a ZIP archive.
+
+    `dialect` fixes what symbols mean: a name, or pairs such as `.=covered,x=flag`.
+    `mines` is a total that the caller knows. It only helps to settle symbols.
+    """
+    return find_parts(data, parse_dialect(dialect), mines)
 
 
 def read(data: str | bytes, *, dialect: str | None = None) -> Document:
-    raw = data.encode() if isinstance(data, str) else data
-    text = raw.decode("utf-8-sig", "replace").strip()
-    if text.startswith("{"):
-        try:
-            return native.read(json.loads(text))
-        except json.JSONDecodeError as error:
-            raise InvalidInput(f"the JSON is damaged: {error}") from None
-    if header := re.match(r"(\d+)x(\d+)(?:x(\d+))?\s", text):
-        rows = text.split()[1 : 1 + int(header[2])]
-        return Document(Position.from_rows(rows, int(header[3]) if header[3] else None), format="mine")
-    if plugin := plugin_for(raw):
-        return plugin.read(raw)
-    raise InvalidInput("this is no format that Sweepwise knows")
+    """Reads one position, layout or game."""
+    parts = split(data, dialect=dialect)
+    if len(parts) > 1:
+        raise InvalidInput(f"the input holds {len(parts)} boards, and only one is taken here")
+    return parts[0].read()
 
 
 def read_file(path: str | os.PathLike[str], *, dialect: str | None = None) -> Document:
     try:
-        return read(Path(path).read_bytes(), dialect=dialect)
-    except OSError as error:
-        raise InvalidInput(f"cannot read {path}: {error.strerror}") from None
+        return read(load_file(path), dialect=dialect)
+    except InvalidInput as error:
+        raise InvalidInput(f"{os.fspath(path)}: {error}") from None
 
 
 def write(document: Document, format_name: str) -> bytes:
-    if format_name == "game":
-        return native.write(document)
-    if format_name == "mine":
-        return str(document.position).encode()
-    raise InvalidInput(f"{format_name!r} is no format that can be written")
+    """`format_name` is mine, json, link, mbf, tatham, layout-link, game or rawvf."""
+    if format_name not in WRITERS:
+        raise InvalidInput(
+            f"{format_name!r} is no format that can be written: give one of {', '.join(WRITERS)}"
+        )
+    return WRITERS[format_name](document)

@@ -1,0 +1,1 @@
+"""Replays of other programs. Each reader yields mouse events, and `mouse` turns them into moves."""

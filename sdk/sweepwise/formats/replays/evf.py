@@ -1,0 +1,126 @@
+"""EVF, the replays of Metasweeper, in versions 0 to 4, and EVFS, a bundle of them."""
+
+from collections.abc import Iterator
+
+from sweepwise.errors import InvalidInput
+from sweepwise.formats import layouts
+from sweepwise.formats.binary import Cursor
+from sweepwise.formats.document import Document
+from sweepwise.formats.replays.mouse import BUTTON_CODES, Event, Input, Replay, play
+
+_NEWEST = 4
+_COMPLETED, _TRANSCODED, _MARKS_OFF = 0x80, 0x08, 0x80
+_RECURSIVE_MODES = range(11, 17)
+_INPUTS = BUTTON_CODES | {8: Input.EARLY_FLAG, 9: Input.BOTH_DOWN}
+_MIDDLE_DOWN = 6
+# Some events say only that a button changed. Each has the codes for down and for up.
+_TOGGLES = {10: (2, 3), 11: (4, 5), 12: (_MIDDLE_DOWN, 7)}
+_PAUSE = 255
+
+_RawEvent = tuple[int, int, int, int]
+"""Code, milliseconds, x, y."""
+
+
+def recognises(data: bytes) -> bool:
+    """There is no magic number, so the header must make sense. Later versions are known by theirs too."""
+    start = 3 if data[0] >= 3 else 2
+    if data[0] > 2 * _NEWEST or len(data) < start + 7 or data[1] & 0x07:
+        return False
+    height, width, pixels, mode = data[start], data[start + 1], data[start + 4], data[start + 5]
+    return 0 < width * height >= int.from_bytes(data[start + 2 : start + 4]) and pixels > 0 and mode == 0
+
+
+def read(data: bytes) -> Document:
+    cursor = Cursor(data)
+    version, summary = cursor.take(2, "the header")
+    if version > _NEWEST:
+        raise InvalidInput(f"it has version {version}, and this release reads up to {_NEWEST}")
+    has_marks = version >= 3 and not cursor.number(1, "the header") & _MARKS_OFF
+    height, width = cursor.take(2, "the header")
+    mines, pixels, mode = (cursor.number(size, "the header") for size in (2, 1, 2))
+    if mode in _RECURSIVE_MODES:
+        raise InvalidInput(
+            f"its mode {mode} chords or flags recursively, and only classic rules are replayed"
+        )
+    details = _details_since_4(cursor, summary) if version == 4 else _details_until_3(cursor, version)
+    layout = layouts.from_bitmap(width, height, cursor.take(-(-width * height // 8), "the layout"))
+    if layout.sum() != mines:
+        raise InvalidInput(f"its header says {mines} mines, but its layout has {layout.sum()}")
+    events = _with_directions(_events_since_4(cursor) if version == 4 else _events_until_3(cursor))
+    won = bool(summary & _COMPLETED)
+    return play(Replay("evf", layout, events, pixels, has_marks, won=won, details=details))
+
+
+def _details_until_3(cursor: Cursor, version: int) -> dict[str, str]:
+    cursor.take(2 + 3, "the 3BV and the time")
+    program, player, *_ = [cursor.text("the names") for _ in range(8 if version >= 2 else 7)]
+    return {"program": program, "player": player}
+
+
+def _details_since_4(cursor: Cursor, summary: int) -> dict[str, str]:
+    cursor.take(2 + 4 + 2 + 8 + 8, "the 3BV, the times and the country")
+    program, *_, player, _, _ = [cursor.text("the names") for _ in range(6 if summary & _TRANSCODED else 4)]
+    cursor.take(cursor.number(2, "the device"), "the device")
+    return {"program": program, "player": player}
+
+
+def _events_until_3(cursor: Cursor) -> Iterator[_RawEvent]:
+    what = "the mouse events"
+    while (code := cursor.number(1, what)) not in (0, 255):
+        yield code, cursor.number(3, what), cursor.number(2, what), cursor.number(2, what)
+
+
+def _events_since_4(cursor: Cursor) -> Iterator[_RawEvent]:
+    for _ in range(cursor.number(2, "the metrics")):
+        cursor.text("the metrics")
+    what = "the mouse events"
+    clock = x = y = 0
+    while code := cursor.number(1, what):
+        clock += cursor.number(2 if code == _PAUSE else 1, what)
+        if code <= 12:
+            x += cursor.number(2, what, signed=True)
+            y += cursor.number(2, what, signed=True)
+            yield code, clock, x, y
+        elif 100 <= code <= 121:
+            cursor.take(4, what)
+        elif code == 200:
+            cursor.take(2 + 8, what)
+        elif code == 201:
+            cursor.take(2, what)
+            cursor.text(what)
+        elif code not in (81, 82, 83, 99, _PAUSE):
+            raise InvalidInput(f"it has the unknown event {code} before byte {cursor.offset}")
+
+
+def _with_directions(events: Iterator[_RawEvent]) -> Iterator[Event]:
+    held: set[int] = set()
+    for code, milliseconds, x, y in events:
+        if code in _TOGGLES:
+            down, up = _TOGGLES[code]
+            code = up if down in held else down
+        if code in (2, 4, _MIDDLE_DOWN):
+            held.add(code)
+        elif code in (3, 5, 7):
+            held.discard(code - 1)
+        elif code == 9:
+            held |= {2, 4}
+        if code in _INPUTS:
+            yield Event(milliseconds / 1000, _INPUTS[code], x, y)
+
+
+def unbundle(data: bytes) -> list[tuple[str, bytes]]:
+    """The names and replays of an EVFS file; none if the data is something else."""
+    if data[0] != 0:
+        return []
+    cursor, replays = Cursor(data, 1), []
+    try:
+        checksum_size = cursor.number(2, "the header")
+        while not cursor.at_end:
+            name = cursor.text("a name")
+            replays.append((name, cursor.take(cursor.number(4, "a size"), "a replay")))
+            cursor.take(checksum_size, "a checksum")
+            if not (replays[-1][1] and recognises(replays[-1][1])):
+                return []
+    except InvalidInput:
+        return []
+    return replays

@@ -1,0 +1,89 @@
+"""Game IDs of Simon Tatham's Mines: `WxH:x,y,mHEX`, with the layout masked against a glance."""
+
+import hashlib
+import re
+
+import numpy as np
+
+from sweepwise.board import FirstClick, check_size
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
+from sweepwise.formats import layouts
+from sweepwise.formats.document import Document
+from sweepwise.game import Action, GameRecord, Move
+
+_PARAMETERS = r"(?<![\w.:/])([0-9]{1,9})(?:x([0-9]{1,9}))?((?:[nXY][0-9]{1,9}|a){0,4})"
+_ID = re.compile(_PARAMETERS + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)([0-9a-fA-F]*+)(?![\w,:])")
+_UNDEALT = re.compile(_PARAMETERS + r"(?::r[0-9]+,[ua],|#(\w+)\s*$)")
+
+
+def recognises(line: str) -> bool:
+    if match := _ID.search(line):
+        return bool(match[4] or (match[6] and match[7]) or (match[2] and len(match[7]) > 5))
+    match = _UNDEALT.search(line)
+    # A short one, such as 1x2#1, can be a row of a board.
+    return bool(match and (not match[4] or "n" in match[3] or (match[2] and len(match[4]) > 8)))
+
+
+def read(line: str) -> Document:
+    match = _ID.search(line)
+    if not match:
+        raise InvalidInput(
+            "this ID of Tatham's Mines holds a random seed and no layout: "
+            "make the first click in the game, then copy the ID from Game > Specific"
+        )
+    width, height = int(match[1]), int(match[2] or match[1])
+    check_size(width, height)
+    digits, expected = match[7], -(-width * height // 4)
+    if len(digits) != expected:
+        raise InvalidInput(
+            f"the ID of Tatham's Mines has {len(digits)} hex digits, but {width}x{height} needs {expected}: "
+            "copy all of it"
+        )
+    bitmap = bytes.fromhex(digits + "0" * (expected % 2))
+    if match[6] == "m":
+        bitmap = _unmasked(bitmap, width * height)
+    layout = layouts.from_bitmap(width, height, bitmap)
+    moves = (Move(Action.OPEN, Cell(int(match[4]), int(match[5]))),) if match[4] else ()
+    game = GameRecord(layout, moves).replay()
+    if game.exploded:
+        raise InvalidInput("the ID of Tatham's Mines is damaged: its first click is on a mine")
+    rule = FirstClick.ZERO if (game.view == 0).any() else FirstClick.SAFE
+    return Document(game.position, GameRecord(layout, moves, first_click=rule), "tatham")
+
+
+def write(document: Document) -> bytes:
+    record = document.require_record("an ID of Tatham's Mines")
+    height, width = record.layout.shape
+    opened = (move.cell for move in record.moves if move.action == Action.OPEN)
+    first = next((cell for cell in opened if not record.layout[cell.y, cell.x]), None)
+    bitmap = _masked(np.packbits(record.layout).tobytes(), width * height)
+    click = f"{first.x},{first.y}," if first else ""
+    return f"{width}x{height}:{click}m{bitmap.hex()[: -(-width * height // 4)]}\n".encode()
+
+
+def _masked(bitmap: bytes, bits: int) -> bytes:
+    front, back = bitmap[: len(bitmap) // 2], bitmap[len(bitmap) // 2 :]
+    front = _mixed(front, key=back)
+    return front + _without_padding(_mixed(back, key=front), bits)
+
+
+def _unmasked(bitmap: bytes, bits: int) -> bytes:
+    front, back = bitmap[: len(bitmap) // 2], bitmap[len(bitmap) // 2 :]
+    back = _without_padding(_mixed(back, key=front), bits)
+    return _mixed(front, key=back) + back
+
+
+def _mixed(data: bytes, key: bytes) -> bytes:
+    """XOR with SHA-1 of the key and a decimal counter."""
+    keyed = hashlib.sha1(key, usedforsecurity=False)
+    stream = bytearray()
+    for counter in range(-(-len(data) // keyed.digest_size)):
+        block = keyed.copy()
+        block.update(str(counter).encode())
+        stream += block.digest()
+    return bytes(byte ^ mask for byte, mask in zip(data, stream, strict=False))
+
+
+def _without_padding(data: bytes, bits: int) -> bytes:
+    return data[:-1] + bytes([data[-1] & (0xFF << (-bits % 8)) & 0xFF])
