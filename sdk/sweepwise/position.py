@@ -88,7 +88,8 @@ class Position:
     def __str__(self) -> str:
         """The native `.mine` text. With no mine count, the first line is just `WxH`."""
         total = "" if self.mines is None else f"x{self.mines}"
-        return "\n".join([f"{self.width}x{self.height}{total}", *self.rows]) + "\n"
+        legend = ["- = safe"] if (self.cells == UNNUMBERED).any() else []
+        return "\n".join([f"{self.width}x{self.height}{total}", *self.rows, *legend]) + "\n"
 
     def __repr__(self) -> str:
         density = "" if self.density is None else f", density={self.density}"
