@@ -34,7 +34,7 @@ _FOREIGN = {
     b"7z\xbc\xaf": "this is a 7z archive: unpack it first",
     b"\xd0\xcf\x11\xe0": "this is an Office document: save the board as CSV or as text",
     b"{\\rtf": "this is rich text (RTF): save it as plain text",
-    b"SAVEFILE:": "this is a saved game of Tatham's puzzles: load it there, and copy the ID from Game > Specific",
+    b"SAVEFILE:": "this is a save of Tatham's puzzles: load it there, and copy the ID from Game > Specific",
 }
 
 _Data = TypeVar("_Data")

@@ -1,15 +1,17 @@
 """EVF, the replays of Metasweeper, in versions 0 to 4, and EVFS, a bundle of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sweepwise.errors import InvalidInput
 from sweepwise.formats import layouts
 from sweepwise.formats.binary import Cursor
 from sweepwise.formats.document import Document
 from sweepwise.formats.replays.mouse import BUTTON_CODES, Event, Input, Replay, play
+from sweepwise.game import GameState
 
 _NEWEST = 4
-_COMPLETED, _TRANSCODED, _MARKS_OFF = 0x80, 0x08, 0x80
+_COMPLETED, _TRANSCODED, _MARKS = 0x80, 0x08, 0x80
 _RECURSIVE_MODES = range(11, 17)
 _INPUTS = BUTTON_CODES | {8: Input.EARLY_FLAG, 9: Input.BOTH_DOWN}
 _MIDDLE_DOWN = 6
@@ -35,7 +37,7 @@ def read(data: bytes) -> Document:
     version, summary = cursor.take(2, "the header")
     if version > _NEWEST:
         raise InvalidInput(f"it has version {version}, and this release reads up to {_NEWEST}")
-    has_marks = version >= 3 and not cursor.number(1, "the header") & _MARKS_OFF
+    has_marks = version >= 3 and bool(cursor.number(1, "the header") & _MARKS)
     height, width = cursor.take(2, "the header")
     mines, pixels, mode = (cursor.number(size, "the header") for size in (2, 1, 2))
     if mode in _RECURSIVE_MODES:
@@ -46,9 +48,20 @@ def read(data: bytes) -> Document:
     layout = layouts.from_bitmap(width, height, cursor.take(-(-width * height // 8), "the layout"))
     if layout.sum() != mines:
         raise InvalidInput(f"its header says {mines} mines, but its layout has {layout.sum()}")
-    events = _with_directions(_events_since_4(cursor) if version == 4 else _events_until_3(cursor))
+    events = list(_with_directions(_events_since_4(cursor) if version == 4 else _events_until_3(cursor)))
     won = bool(summary & _COMPLETED)
-    return play(Replay("evf", layout, events, pixels, has_marks, won=won, details=details))
+    replay = Replay("evf", layout, events, pixels, has_marks, won=won, details=details)
+    # The specification and the main writer give the bit for question marks opposite meanings, and older
+    # versions lack it. With the wrong choice, the game does not reach its end.
+    document = play(replay)
+    if not _ends_as_stated(document, won):
+        other = play(replace(replay, has_marks=not has_marks))
+        return other if _ends_as_stated(other, won) else document
+    return document
+
+
+def _ends_as_stated(document: Document, won: bool) -> bool:
+    return document.require_record("a replay").replay().state is (GameState.WON if won else GameState.LOST)
 
 
 def _details_until_3(cursor: Cursor, version: int) -> dict[str, str]:

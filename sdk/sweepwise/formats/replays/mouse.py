@@ -93,6 +93,7 @@ class _Player:
         self._left = self._right = False
         self._chord_is_ready = False
         self._left_is_spent = False
+        self._idle_right_press: int | None = None
 
     def handle(self, event: Event) -> None:
         match event.input:
@@ -114,6 +115,7 @@ class _Player:
                     self._click(Action.CHORD, event)
                     self._left_is_spent = True
                 self._right = self._chord_is_ready = False
+                self._idle_right_press = None
             case Input.MIDDLE_UP:
                 self._click(Action.CHORD, event)
             case Input.EARLY_FLAG:
@@ -136,6 +138,9 @@ class _Player:
             action = Action.CHORD
         if self._started_at is None and action is Action.OPEN and shown == COVERED:
             self._started_at = event.seconds
+        if action is Action.CHORD and self._idle_right_press == len(self.moves) - 1:
+            self.moves.pop()  # That press was only the first half of this chord.
+        self._idle_right_press = len(self.moves) if action is Action.FLAG and shown < COVERED else None
         seconds = 0.0 if self._started_at is None else round(event.seconds - self._started_at, 3)
         self.moves.append(Move(action, cell, seconds))
         self.game.play(self.moves[-1])

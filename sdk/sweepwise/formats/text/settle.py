@@ -89,7 +89,7 @@ class Symbols:
         return np.isin(self._points, [ord(symbol) for symbol in symbols])
 
     def cells(self, choices: dict[str, Meaning]) -> Codes:
-        cells = (self._points - ord("0")).astype(np.uint8)
+        cells: Codes = (self._points - ord("0")).astype(np.uint8)
         for symbol, options in self.options.items():
             cells[self._points == ord(symbol)] = choices.get(symbol, options[0])
         return cells
