@@ -10,6 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.geometry import Region
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -49,6 +50,9 @@ def wrapped(text: str, role: Role, width: int, indent: str = "") -> list[Line]:
 class Panel(Widget):
     ALLOW_SELECT = False
 
+    class Resized(Message):
+        """The lines were made for another size."""
+
     def __init__(self, skin: Skin, id: str) -> None:
         super().__init__(id=id)
         self._skin = skin
@@ -68,7 +72,10 @@ class Panel(Widget):
     def render_line(self, y: int) -> Strip:
         return _strip(self._lines[y] if y < len(self._lines) else (), self.size.width, self._skin)
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_resize(self) -> None:
+        self.post_message(self.Resized())
+
+    def on_click(self, event: events.Click) -> None:
         end = 0
         for span in self._lines[event.y] if 0 <= event.y < len(self._lines) else ():
             end += cell_len(span.text)

@@ -1,0 +1,117 @@
+"""The help that is drawn on the board: probabilities, brute force and hints. It follows the table."""
+
+from enum import Enum, auto
+
+from sweepwise.analysis import Method
+from sweepwise.board import FirstClick
+from sweepwise.cell import Cell
+from sweepwise.errors import ImpossiblePosition
+from sweepwise_tui.model.enquiry import Enquiry, Insight
+from sweepwise_tui.model.hints import LAST_STEP, Hint, hint_for
+from sweepwise_tui.model.match import Assist, Match
+from sweepwise_tui.model.notice import Notice, Tone, sentence
+from sweepwise_tui.model.table import Table
+
+
+class Overlay(Enum):
+    OFF = auto()
+    PROBABILITIES = auto()
+    BRUTE_FORCE = auto()
+
+
+def protection(match: Match) -> FirstClick:
+    """What the next click is promised, should the board be fresh."""
+    return match.setup.first_click if match.seeded else FirstClick.ANY
+
+
+class Assistant:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.overlay = Overlay.OFF
+        self.hint: Hint | None = None
+        self._odds = Enquiry(table.link, self._odds_arrived)
+        self._proofs = Enquiry(table.link, self._update_hint)
+        self._step = 0
+        self._asked_at = Cell(0, 0)
+
+    @property
+    def insight(self) -> Insight | None:
+        return self._odds.insight
+
+    @property
+    def is_hinting(self) -> bool:
+        return self._step > 0
+
+    @property
+    def notice(self) -> Notice | None:
+        if self._step:
+            return self.hint.notice if self.hint else Notice("Thinking...")
+        return self.insight and self._describe(self.insight)
+
+    def _describe(self, insight: Insight) -> Notice | None:
+        if isinstance(insight.error, ImpossiblePosition) and self._trusts_flags:
+            advice = "p shows the odds without" if self.overlay == Overlay.BRUTE_FORCE else "t stops trusting"
+            return Notice(f"{sentence(str(insight.error))} A flag may be wrong: {advice} them.", Tone.BAD)
+        if insight.error:
+            return Notice.problem(insight.error)
+        if insight.map and insight.map.layouts is not None:
+            return Notice(
+                f"Brute force: {insight.map.layouts:,} of {insight.map.placements:,} placements "
+                "in the covered, unflagged cells fit."
+            )
+        return None
+
+    @property
+    def _trusts_flags(self) -> bool:
+        return self._table.settings.trust_flags or self.overlay == Overlay.BRUTE_FORCE
+
+    def toggle(self, overlay: Overlay) -> None:
+        self.overlay = Overlay.OFF if overlay == self.overlay else overlay
+        self.follow_board()
+
+    def follow_board(self) -> None:
+        """Forgets every answer, since each was about the board as it stood."""
+        match = self._table.match
+        self.drop_hint()
+        if self.overlay == Overlay.OFF or match.is_over:
+            self._odds.drop()
+            return
+        method = Method.BRUTE if self.overlay == Overlay.BRUTE_FORCE else Method.AUTO
+        self._odds.ask(
+            match.position,
+            method=method,
+            trust_flags=self._trusts_flags,
+            first_click=protection(match),
+            advise=False,
+        )
+
+    def _odds_arrived(self) -> None:
+        if self.insight and not self.insight.error:
+            self._table.assist(Assist.PROBABILITIES)
+        self._table.changed()
+
+    def next_hint(self, near: Cell) -> None:
+        match = self._table.match
+        if match.is_over:
+            return
+        if not self._step:
+            self._asked_at = near
+            strategy = self._table.settings.strategy
+            self._proofs.ask(match.position, explain=True, strategy=strategy, first_click=protection(match))
+        self._step = min(self._step + 1, LAST_STEP)
+        self._update_hint()
+
+    def drop_hint(self) -> None:
+        self._proofs.drop()
+        self.hint, self._step = None, 0
+
+    def close(self) -> None:
+        self._odds.drop()
+        self._proofs.drop()
+
+    def _update_hint(self) -> None:
+        insight = self._proofs.insight
+        self.hint = insight and hint_for(insight, self._step, self._asked_at)
+        if self.hint:
+            self._table.assist(Assist.HINT)
+        self._table.changed()

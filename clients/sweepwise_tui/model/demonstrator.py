@@ -1,0 +1,130 @@
+"""The solver at the table: it plays one move when asked, or keeps playing at the chosen speed."""
+
+import asyncio
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise import rules
+from sweepwise.analysis import Analysis
+from sweepwise.cell import Cell
+from sweepwise.errors import SweepwiseError
+from sweepwise.game import Action, Move
+from sweepwise.terminal import percent
+from sweepwise_tui.model.assistant import protection
+from sweepwise_tui.model.match import Assist
+from sweepwise_tui.model.notice import Notice, candidate_rows
+from sweepwise_tui.model.table import Table
+
+_POLL_SECONDS = 0.02
+
+
+class Demonstrator:
+    def __init__(self, table: Table, point_at: Callable[[Cell], None]) -> None:
+        self._table = table
+        self._point_at = point_at
+        self.watching = False
+        self._moves_owed = 0
+        self._task: asyncio.Task[None] | None = None
+        self._last = Cell(0, 0)
+        self._proven: tuple[NDArray[np.bool_], NDArray[np.bool_]] | None = None
+        """The cells proven safe, and proven mines. They stay so as the solver plays, which saves asking."""
+        self._moving = False
+
+    def step(self) -> None:
+        self.watching = False
+        self._moves_owed += 1
+        self._start()
+
+    def watch(self) -> None:
+        self.watching = True
+        self._start()
+
+    def stop(self) -> None:
+        self.watching, self._moves_owed = False, 0
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def follow_board(self) -> None:
+        if not self._moving:
+            self._proven = None
+
+    def _start(self) -> None:
+        self._task = self._task or asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        table, loop = self._table, asyncio.get_running_loop()
+        try:
+            while (self.watching or self._moves_owed) and not table.match.is_over:
+                due = loop.time() + 1 / table.settings.speed
+                if table.is_busy or table.paused:
+                    await asyncio.sleep(_POLL_SECONDS)
+                elif await self._move():
+                    self._moves_owed = max(self._moves_owed - 1, 0)
+                    await asyncio.sleep(max(due - loop.time(), 0.001) if self.watching else 0)
+        except SweepwiseError as error:
+            table.notice = Notice.problem(error)
+        self.watching, self._moves_owed, self._task = False, 0, None
+        table.changed()
+
+    async def _move(self) -> bool:
+        """Returns False if the board changed while the solver thought."""
+        table, match = self._table, self._table.match
+        choice = self._certain_move()
+        if choice is None:
+            position, options = match.position, {"strategy": table.settings.strategy, "seed": match.setup.seed}
+            analysis = await table.link.insist(
+                lambda solver: solver.solve(position, first_click=protection(match), **options)
+            )
+            if table.match is not match or match.position != position or table.is_busy or table.paused:
+                return False
+            self._remember(analysis)
+            choice = self._certain_move() or self._guess(analysis)
+        await self._play(*choice)
+        return True
+
+    async def _play(self, move: Move, notice: Notice) -> None:
+        table, moves = self._table, self._table.match.timeline.moves
+        table.match.assists.add(Assist.SOLVER)
+        self._last, before = move.cell, len(moves)
+        self._point_at(move.cell)
+        self._moving = True
+        table.play(move)
+        self._moving = False
+        while table.is_busy:
+            await asyncio.sleep(_POLL_SECONDS)
+        if len(moves) == before:  # The table refused the move, and has said why.
+            self.watching, self._moves_owed = False, 0
+        elif not table.notice.text:
+            table.say(notice)
+
+    def _remember(self, analysis: Analysis) -> None:
+        self._proven = (analysis.probabilities == 0, analysis.probabilities == 1)
+
+    def _certain_move(self) -> tuple[Move, Notice] | None:
+        """The nearest to the last move, so that the eye can follow."""
+        if self._proven is None:
+            return None
+        view, (safe, mines) = self._table.match.view, self._proven
+        rows, columns = np.nonzero(((safe | mines) & (view == rules.COVERED)) | (safe & (view == rules.FLAG)))
+        if not rows.size:
+            return None
+        nearest = np.argmin((columns - self._last.x) ** 2 + (rows - self._last.y) ** 2)
+        cell = Cell(int(columns[nearest]), int(rows[nearest]))
+        if mines[cell.y, cell.x]:
+            return Move(Action.FLAG, cell), Notice(f"The solver flags {cell}, a proven mine.")
+        return self._opening(cell, Notice(f"The solver opens {cell}, which is proven safe."))
+
+    def _guess(self, analysis: Analysis) -> tuple[Move, Notice]:
+        if analysis.best is None:
+            raise SweepwiseError("nothing is left to open")
+        cell, safety = analysis.best.cell, analysis.best.safety
+        text = f"The solver {'opens' if safety == 1 else 'guesses'} {cell}, {percent(safety)} safe."
+        return self._opening(cell, Notice(text, rows=candidate_rows(analysis.advice.candidates)))
+
+    def _opening(self, cell: Cell, notice: Notice) -> tuple[Move, Notice]:
+        if self._table.match.view[cell.y, cell.x] == rules.FLAG:
+            return Move(Action.FLAG, cell), Notice(f"The solver takes the flag off {cell}, to open it.")
+        return Move(Action.OPEN, cell), notice

@@ -1,0 +1,46 @@
+"""A finished game's figures, and the words that announce them."""
+
+import time
+from collections.abc import Callable
+
+from sweepwise.game import Game, GameState
+from sweepwise_tui.model.match import Match
+from sweepwise_tui.model.notice import Notice, Tone
+from sweepwise_tui.storage.history import Result
+
+
+def scorer(match: Match, game: Game) -> Callable[[], Result]:
+    """Notes the game as it stands. The function returned counts the 3BV, and may run in another thread."""
+    setup, game, seconds = match.setup, game.copy(), match.clock.seconds
+    clicks, assists = len(match.timeline.moves), ", ".join(sorted(match.assists))
+    return lambda: Result(
+        id=match.id,
+        finished=time.time(),
+        level=setup.level.name,
+        first_click=setup.first_click.value,
+        no_guess=setup.no_guess,
+        seed=setup.seed,
+        won=game.state == GameState.WON,
+        seconds=seconds,
+        bbbv=game.bbbv,
+        bbbv_solved=game.bbbv_solved,
+        clicks=clicks,
+        assists=assists,
+    )
+
+
+def announcement(game: Game, result: Result | None = None, is_best: bool = False) -> Notice:
+    if game.state == GameState.WON:
+        text = "You won, in a new best time!" if is_best else "You won!"
+        text, tone = f"{text} Press r to review the game, or n for a new one.", Tone.GOOD
+    else:
+        text = f"Boom: {game.exploded[0]} was a mine. Bad luck or a mistake? Press r to see, or u to undo."
+        tone = Tone.BAD
+    if result is None:
+        return Notice(text, tone)
+    bbbv = result.bbbv if result.won else f"{result.bbbv_solved} of {result.bbbv}"
+    figures = (
+        f"{result.seconds:.2f} s, 3BV {bbbv}, {result.bbbv_per_second:.2f} 3BV/s, "
+        f"efficiency {result.efficiency:.0%}"
+    )
+    return Notice(text, tone, (figures, f"Assisted: {result.assists}") if result.assists else (figures,))

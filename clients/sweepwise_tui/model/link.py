@@ -1,0 +1,88 @@
+"""The connection to the daemon. It is made in the background, watched, and made again when it breaks."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from enum import Enum
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
+
+from sweepwise.endpoint import Endpoint
+from sweepwise.errors import DaemonUnavailable, SweepwiseError
+
+if TYPE_CHECKING:
+    from sweepwise.client.asynchronous import AsyncSolver
+
+T = TypeVar("T")
+
+_WATCH_SECONDS = 3.0
+_RETRY_SECONDS = 0.5
+
+
+class LinkState(Enum):
+    STARTING = "solver starting"
+    READY = "solver ready"
+    AWAY = "solver away"
+
+
+class Link:
+    def __init__(self, endpoint: Endpoint) -> None:
+        # The player should hear of trouble soon; the long wait for a daemon to return happens here instead.
+        self._endpoint = replace(endpoint, retry_seconds=_RETRY_SECONDS)
+        self.state = LinkState.STARTING
+        self.problem = ""
+        self.strategies: tuple[str, ...] = ()
+        self.changed: Callable[[], None] = lambda: None
+        self._solver: AsyncSolver | None = None
+        self._known = asyncio.Event()
+        self._reachable = asyncio.Event()
+
+    async def run(self) -> None:
+        """Keeps the connection until it is cancelled."""
+        await asyncio.to_thread(import_module, "sweepwise.client.asynchronous")
+        try:
+            async with self._endpoint.connect_async() as self._solver:
+                while True:
+                    await self._check(self._solver)
+                    await asyncio.sleep(_WATCH_SECONDS if self.state == LinkState.READY else _RETRY_SECONDS)
+        except SweepwiseError as error:
+            self._become(LinkState.AWAY, str(error))
+
+    async def _check(self, solver: "AsyncSolver") -> None:
+        try:
+            status = await solver.status()
+        except SweepwiseError as error:
+            self._become(LinkState.AWAY, str(error))
+        else:
+            self.strategies = tuple(strategy.name for strategy in status.strategies)
+            self._become(LinkState.READY if status.ready else LinkState.STARTING)
+
+    def _become(self, state: LinkState, problem: str = "") -> None:
+        self._known.set()
+        if state == LinkState.AWAY:
+            self._reachable.clear()
+        else:
+            self._reachable.set()
+        if state != self.state:
+            self.state, self.problem = state, problem
+            self.changed()
+
+    @asynccontextmanager
+    async def solver(self, *, patient: bool) -> AsyncIterator["AsyncSolver"]:
+        """Waits while the daemon starts. While it is away, only a patient caller waits for it."""
+        await (self._reachable if patient else self._known).wait()
+        if self._solver is None or self.state == LinkState.AWAY:
+            raise DaemonUnavailable(self.problem)
+        try:
+            yield self._solver
+        except DaemonUnavailable as error:
+            self._become(LinkState.AWAY, str(error))
+            raise
+
+    async def insist(self, call: "Callable[[AsyncSolver], Awaitable[T]]") -> T:
+        """Makes the call, again and again if need be, until a daemon is there to answer it."""
+        while True:
+            with suppress(DaemonUnavailable):
+                async with self.solver(patient=True) as solver:
+                    return await call(solver)

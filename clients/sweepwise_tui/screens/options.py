@@ -1,0 +1,153 @@
+"""The next game's level, rules and seed, and the look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+
+from sweepwise.analysis import Strategy
+from sweepwise.board import LEVELS, FirstClick, Level
+from sweepwise.errors import InvalidInput
+from sweepwise_tui.context import Context
+from sweepwise_tui.model.match import Match
+from sweepwise_tui.model.notice import sentence
+from sweepwise_tui.model.setup import Setup, new_seed
+from sweepwise_tui.screens.page import PAGE_WIDTH, Page
+from sweepwise_tui.storage.settings import Theme
+from sweepwise_tui.view.bars import Key
+from sweepwise_tui.view.panel import Line, Span, wrapped
+from sweepwise_tui.view.skin import Role
+
+_OFF_ON = ("off", "on")
+_RANDOM = "random"
+_LONGEST_TEXT = 40
+
+
+@dataclass(slots=True)
+class _Field:
+    label: str
+    value: str
+    choices: tuple[str, ...]
+    guide: str
+    typed: bool = False
+    """Whether a value can be typed too."""
+
+
+class OptionsScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,shift+tab", "select(-1)"),
+        Binding("down,tab", "select(1)"),
+        Binding("left", "cycle(-1)"),
+        Binding("right,space", "cycle(1)"),
+        Binding("enter", "apply(True)"),
+        Binding("escape,q,o", "apply(False)"),
+    ]
+    HEADING = "Options"
+    FOOTER = (
+        Key("up/down", "field", "select(1)"),
+        Key("left/right", "change", "cycle(1)"),
+        Key("enter", "new game", "apply(True)"),
+        Key("esc", "back to this game", "apply(False)"),
+    )
+
+    def __init__(self, context: Context, begin: Callable[[Match], None]) -> None:
+        super().__init__(context)
+        settings, rules = context.settings, (FirstClick.ZERO.value, FirstClick.SAFE.value)
+        strategies = context.link.strategies or (settings.strategy,)
+        fields = (
+            _Field("Level", settings.level, tuple(LEVELS), "Or type WxHxM, as in 50x30x300.", typed=True),
+            _Field("First click", settings.first_click, rules, "It opens an area, or is only safe."),
+            _Field("No-guess", _OFF_ON[settings.no_guess], _OFF_ON, "Boards that logic alone can solve."),
+            _Field("Fair mode", _OFF_ON[settings.fair], _OFF_ON, "When no cell is safe, your guess is."),
+            _Field("Seed", _RANDOM, (_RANDOM,), "Or type the number that a friend shared.", typed=True),
+            _Field("Strategy", settings.strategy, strategies, "For hints, reviews and watching.", typed=True),
+            _Field("Theme", settings.theme, tuple(Theme), ""),
+            _Field("ASCII", _OFF_ON[settings.ascii], _OFF_ON, "For a font that lacks the symbols."),
+        )
+        self._fields, self._selected = fields, 0
+        self._begin = begin
+        self._problem = ""
+
+    def lines(self) -> list[Line]:
+        lines: list[Line] = [()]
+        for row, field in enumerate(self._fields):
+            current = row == self._selected
+            label = f"  {'>' if current else ' '} {field.label:<13}"
+            spans = [Span(label, Role.KEY if current else Role.TEXT, f"select({row - self._selected})")]
+            for index, choice in enumerate(field.choices):
+                look = Role.CHOSEN if choice == field.value else Role.FAINT
+                spans.append(Span(f" {choice} ", look, f"choose({row}, {index})"))
+            if field.value not in field.choices:
+                spans.append(Span(f" {field.value}{'_' * (current and field.typed)} ", Role.CHOSEN))
+            lines += [tuple(spans), (Span(" " * 18 + field.guide * current, Role.FAINT),)]
+        return [*lines, (), *wrapped(self._problem, Role.BAD, PAGE_WIDTH)]
+
+    def on_key(self, event: events.Key) -> None:
+        field = self._fields[self._selected]
+        text = "" if field.value in field.choices else field.value
+        if field.typed and event.key == "backspace":
+            field.value = field.value[:-1] if text else ""
+        elif field.typed and event.is_printable and event.character != " ":
+            field.value = f"{text}{event.character}"[:_LONGEST_TEXT]
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+        self.draw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._fields[self._selected].typed:
+            self._fields[self._selected].value = event.text.strip()[:_LONGEST_TEXT]
+            self.draw()
+
+    def action_select(self, change: int) -> None:
+        self._selected = (self._selected + change) % len(self._fields)
+        self.draw()
+
+    def action_cycle(self, change: int) -> None:
+        field = self._fields[self._selected]
+        index = field.choices.index(field.value) + change if field.value in field.choices else 0
+        self.action_choose(self._selected, index % len(field.choices))
+
+    def action_choose(self, row: int, index: int) -> None:
+        self._selected, self._fields[row].value = row, self._fields[row].choices[index]
+        *_, theme, ascii = (field.value for field in self._fields)
+        self.context.store.settings.change(theme=Theme(theme), ascii=ascii == "on")
+        self.draw()
+
+    def action_apply(self, new_game: bool) -> None:
+        level, rule, no_guess, fair, seed, strategy, *_ = (field.value for field in self._fields)
+        try:
+            setup = Setup(Level.parse(level), FirstClick(rule), _parse_seed(seed), no_guess == "on")
+            self._check_strategy(strategy)
+        except InvalidInput as error:
+            if new_game:
+                self._problem = sentence(str(error))
+                self.draw()
+                return
+        else:
+            self.context.store.settings.change(
+                level=setup.level.name,
+                first_click=setup.first_click,
+                no_guess=setup.no_guess,
+                fair=fair == "on",
+                strategy=strategy,
+            )
+            if new_game:
+                self._begin(Match(setup))
+        self.app.pop_screen()
+
+    def _check_strategy(self, text: str) -> None:
+        name, known = Strategy.parse(text).name, self.context.link.strategies
+        if not name or (known and name not in known):
+            raise InvalidInput(f"{name!r} is not a strategy: choose one of those listed")
+
+
+def _parse_seed(text: str) -> int:
+    if text in (_RANDOM, ""):
+        return new_seed()
+    if not (text.isascii() and text.isdigit()):
+        raise InvalidInput(f"{text!r} is not a seed: give a whole number")
+    return int(text)
