@@ -31,7 +31,11 @@ def open_game(store: Store, wishes: dict[str, Any], *, resume: bool) -> Opening:
         return all(match.seeded and getattr(setup, name) == value for name, value in wishes.items())
 
     settings = store.settings.current
-    usual = {"level": Level.parse(settings.level), "first_click": settings.first_click, "no_guess": settings.no_guess}
+    usual: dict[str, Any] = {
+        "level": Level.parse(settings.level),
+        "first_click": settings.first_click,
+        "no_guess": settings.no_guess,
+    }
     if "seed" in wishes:  # A shared seed must mean the same board, whatever was played last.
         wishes = {"no_guess": False} | wishes
     setup = Setup(**usual | wishes)

@@ -4,20 +4,100 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
+from sweepwise import options
+from sweepwise.analysis import Strategy
 from sweepwise.board import FirstClick, Level
 from sweepwise.cell import Cell
 from sweepwise.endpoint import Endpoint
 from sweepwise.errors import InvalidInput
-from sweepwise.options import (
-    FirstClickOption,
-    LevelOption,
-    MinesOption,
-    SeedOption,
-    StrategyOption,
-    with_endpoint,
-)
+from sweepwise_tui.opening import Opening, open_file, open_game
 from sweepwise_tui.storage.settings import Theme
+from sweepwise_tui.storage.store import Store
+
+
+@options.with_endpoint
+def play(
+    file: Annotated[
+        Path | None, Argument(help="A position, board, replay or screenshot.", show_default=False)
+    ] = None,
+    # The shared options, but with None for "as last time".
+    level: Annotated[str | None, get_args(options.LevelOption)[1]] = None,
+    first_click: Annotated[FirstClick | None, get_args(options.FirstClickOption)[1]] = None,
+    seed: Annotated[int | None, get_args(options.SeedOption)[1]] = None,
+    start: Annotated[
+        str | None, Option("--start", metavar="CELL", help="Put the cursor where a shared game began.")
+    ] = None,
+    no_guess: Annotated[
+        bool | None, Option("--no-guess/--may-guess", help="Deal only boards that logic alone can solve.")
+    ] = None,
+    fair: Annotated[
+        bool | None, Option("--fair/--no-fair", help="When no cell is safe, make your guess safe.")
+    ] = None,
+    new: Annotated[bool, Option("--new", help="Start a new game, and keep the saved one for later.")] = False,
+    strategy: Annotated[str | None, get_args(options.StrategyOption)[1]] = None,
+    mines: options.MinesOption = None,
+    dialect: Annotated[
+        str | None, Option("--dialect", metavar="NAME", help="How to read FILE's symbols, if in doubt.")
+    ] = None,
+    theme: Annotated[Theme | None, Option("--theme", case_sensitive=False, help="The colours.")] = None,
+    ascii: Annotated[
+        bool | None, Option("--ascii/--unicode", help="Draw with ASCII alone. NO_COLOR implies it.")
+    ] = None,
+    *,
+    endpoint: Endpoint,
+) -> None:
+    """Play Minesweeper in the terminal, with hints, probabilities and a review.
+
+    It resumes the game that you left, and remembers your options. Press ? in the game for the keys.
+
+    Examples:
+      sweepwise play
+      sweepwise play --level expert --no-guess
+      sweepwise play --level 50x30x300 --seed 7 --fair
+      sweepwise play position.mine
+    """
+    wishes = _given(
+        level=None if level is None else Level.parse(level),
+        first_click=first_click,
+        seed=seed,
+        start=None if start is None else Cell.parse(start),
+        no_guess=no_guess,
+    )
+    if file and wishes:
+        raise BadParameter("FILE brings its own board, so leave out the options that deal one")
+    if not file and (mines is not None or dialect):
+        raise BadParameter("--mines and --dialect are for FILE; for a new game, give --level WxHxM")
+    opening = open_file(file, mines, dialect) if file else None
+    strategy = None if strategy is None else str(Strategy.parse(strategy))
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InvalidInput("the game needs a terminal for its input and output; scripts can use `solve`")
+    store = Store()
+    opening = opening or open_game(store, wishes, resume=not new)
+    store.settings.change(**_given(fair=fair, strategy=strategy, theme=theme, ascii=ascii))
+    _run(store, opening, endpoint)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _run(store: Store, opening: Opening, endpoint: Endpoint) -> None:
+    # At Textual's usual 60 frames a second, a key could wait 16 ms for the next. Idle, it draws none.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Modules are never garbage: collecting while they load slows the start, and rescanning them stalls keys.
+    gc.disable()
+    from sweepwise_tui.app import SweepwiseApp
+    from sweepwise_tui.context import Context
+    from sweepwise_tui.model.link import Link
+
+    gc.freeze()
+    gc.enable()
+    coloured, unicode = not os.environ.get("NO_COLOR"), sys.stdout.encoding.lower().startswith("utf")
+    app = SweepwiseApp(Context(store, Link(endpoint), coloured, unicode), opening)
+    app.run()
+    if app.return_code:
+        sys.exit(app.return_code)

@@ -46,7 +46,7 @@ class Assistant:
     def notice(self) -> Notice | None:
         if self._step:
             return self.hint.notice if self.hint else Notice("Thinking...")
-        return self.insight and self._describe(self.insight)
+        return self._describe(self.insight) if self.insight else None
 
     def _describe(self, insight: Insight) -> Notice | None:
         if isinstance(insight.error, ImpossiblePosition) and self._trusts_flags:
@@ -111,7 +111,7 @@ class Assistant:
 
     def _update_hint(self) -> None:
         insight = self._proofs.insight
-        self.hint = insight and hint_for(insight, self._step, self._asked_at)
+        self.hint = hint_for(insight, self._step, self._asked_at) if insight else None
         if self.hint:
             self._table.assist(Assist.HINT)
         self._table.changed()

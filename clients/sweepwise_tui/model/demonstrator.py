@@ -74,9 +74,9 @@ class Demonstrator:
         table, match = self._table, self._table.match
         choice = self._certain_move()
         if choice is None:
-            position, options = match.position, {"strategy": table.settings.strategy, "seed": match.setup.seed}
+            position, strategy = match.position, table.settings.strategy
             analysis = await table.link.insist(
-                lambda solver: solver.solve(position, first_click=protection(match), **options)
+                lambda solver: solver.solve(position, strategy=strategy, first_click=protection(match))
             )
             if table.match is not match or match.position != position or table.is_busy or table.paused:
                 return False

@@ -36,13 +36,13 @@ def hint_for(insight: Insight, step: int, near: Cell) -> Hint | None:
         return Hint(Notice.problem(insight.error))
     if deductions is None or not (deductions.complete or advice):
         return None
-    if deductions.safe:
-        if step == 1:
-            return Hint(_overview(position, deductions))
-        return _safe_cell(position, deductions, step, near) if advice else None
-    if position.covered.all():
-        return advice and _guess(position, advice, LAST_STEP)
-    return Hint(_overview(position, deductions)) if step == 1 else advice and _guess(position, advice, step)
+    if position.covered.all() and not deductions.safe:
+        step = LAST_STEP
+    if step == 1:
+        return Hint(_overview(position, deductions))
+    if advice is None:
+        return None
+    return _safe_cell(position, deductions, step, near) if deductions.safe else _guess(position, advice, step)
 
 
 def _overview(position: Position, deductions: Deductions) -> Notice:

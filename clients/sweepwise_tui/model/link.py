@@ -18,10 +18,12 @@ T = TypeVar("T")
 
 _WATCH_SECONDS = 3.0
 _RETRY_SECONDS = 0.5
+_SLOW_SECONDS = 1.0
+_DEAD_SECONDS = 15.0
 
 
 class LinkState(Enum):
-    STARTING = "solver starting"
+    WAITING = "waiting for solver"
     READY = "solver ready"
     AWAY = "solver away"
 
@@ -30,7 +32,7 @@ class Link:
     def __init__(self, endpoint: Endpoint) -> None:
         # The player should hear of trouble soon; the long wait for a daemon to return happens here instead.
         self._endpoint = replace(endpoint, retry_seconds=_RETRY_SECONDS)
-        self.state = LinkState.STARTING
+        self.state = LinkState.WAITING
         self.problem = ""
         self.strategies: tuple[str, ...] = ()
         self.changed: Callable[[], None] = lambda: None
@@ -50,13 +52,21 @@ class Link:
             self._become(LinkState.AWAY, str(error))
 
     async def _check(self, solver: "AsyncSolver") -> None:
+        slow = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._doubt)
         try:
-            status = await solver.status()
+            status = await solver.status(timeout=_DEAD_SECONDS)
         except SweepwiseError as error:
             self._become(LinkState.AWAY, str(error))
         else:
             self.strategies = tuple(strategy.name for strategy in status.strategies)
-            self._become(LinkState.READY if status.ready else LinkState.STARTING)
+            self._become(LinkState.READY if status.ready else LinkState.WAITING)
+        finally:
+            slow.cancel()
+
+    def _doubt(self) -> None:
+        """An embedded daemon that died is started again in silence, so only the wait shows it."""
+        if self.state == LinkState.READY:
+            self._become(LinkState.WAITING)
 
     def _become(self, state: LinkState, problem: str = "") -> None:
         self._known.set()

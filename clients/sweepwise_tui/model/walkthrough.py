@@ -1,6 +1,5 @@
 """A played game to step through, with the daemon's judgement of each move."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -96,7 +96,7 @@ class BoardScreen(Screen[None]):
         self.draw()
 
     def changed(self) -> None:
-        """Draws soon. A new board waits a moment for its probabilities, or they would flicker at each move."""
+        """Draws soon. A new board waits a moment for its probabilities, so that they do not flicker."""
         insight, loop = self.insight(), asyncio.get_running_loop()
         waiting = insight and not insight.is_drawable and self.context.link.state == LinkState.READY
         if self._redraw and waiting:
@@ -126,7 +126,9 @@ class BoardScreen(Screen[None]):
         code = int(picture.position.cells[cursor.y, cursor.x])
         status = bars.status_line(cursor, code, picture.insight, picture.aside, width)
         notice = self._with_trouble(picture.notice)
-        self._bottom.show(bars.bottom_lines(status, notice, self.FOOTER, width, self._bottom.size.height), skin)
+        self._bottom.show(
+            bars.bottom_lines(status, notice, self.FOOTER, width, self._bottom.size.height), skin
+        )
 
     def _with_trouble(self, notice: Notice) -> Notice:
         self._warnings = f"{self._warnings} {self.context.store.take_warnings()}".strip()

@@ -113,7 +113,7 @@ class PlayScreen(BoardScreen):
             scene.show_insight(cells, insight)
         if hint:
             scene.show_hint(cells, hint)
-        focus, self._hint_focus = self._hint_focus, hint and hint.focus
+        focus, self._hint_focus = self._hint_focus, hint.focus if hint else None
         if self._hint_focus and self._hint_focus != focus:
             self.board.point_at(self._hint_focus)
         self._wind_clock()

@@ -81,7 +81,9 @@ class ReviewScreen(BoardScreen):
         if walk.move and walk.move.seconds is not None:
             aside += f" at {walk.move.seconds:.2f} s"
         notice = self._notice or walk.notice
-        return Picture(cells, walk.position, insight, notice, "Review", self._gauges(), self._side_lines(), aside)
+        return Picture(
+            cells, walk.position, insight, notice, "Review", self._gauges(), self._side_lines(), aside
+        )
 
     def _gauges(self) -> Line:
         walk, arrows = self.walk, self.context.skin.symbols.arrows
@@ -108,7 +110,9 @@ class ReviewScreen(BoardScreen):
             sign, action = walk.remarks[index], f"go_to({index})"
             text = f" {index + 1:>4} {walk.timeline.moves[index].cell}"
             look = Role.CHOSEN if index == walk.index else Role.TEXT
-            lines.append((Span(sign, Role.KEY if sign == "g" else Role.BAD, action), Span(text, look, action)))
+            lines.append(
+                (Span(sign, Role.KEY if sign == "g" else Role.BAD, action), Span(text, look, action))
+            )
         lines += [()] * (3 + _LISTED_REMARKS - len(lines))
         lines += [(Span(f"{sign} {meaning}", Role.FAINT),) for sign, meaning in REMARKS.items()]
         return [*lines, (), *legend(self.context.skin)]

@@ -16,7 +16,9 @@ _SCHEMA = Schema(
             assists TEXT NOT NULL, assisted INTEGER NOT NULL, PRIMARY KEY (id, assisted))""",
     ),
 )
-_COLUMNS = "id, finished, level, first_click, no_guess, seed, won, seconds, bbbv, bbbv_solved, clicks, assists"
+_COLUMNS = (
+    "id, finished, level, first_click, no_guess, seed, won, seconds, bbbv, bbbv_solved, clicks, assists"
+)
 _KIND = "level, first_click, no_guess"
 _TYPES = (str, float, str, str, bool, int, bool, float, int, int, int, str)
 

@@ -91,12 +91,12 @@ class BoardView(Widget):
             y = scrolled_to(y, self.cursor.y, viewport.rows, height)
         self._origin = Cell(max(min(x, width - viewport.columns), 0), max(min(y, height - viewport.rows), 0))
         self._follow_cursor = False
-        old, self._lines = self._lines, self._compose(_Frame(viewport, size.width, self._skin))
+        old, self._lines = self._lines, self._lines_for(_Frame(viewport, size.width, self._skin))
         changed = [y for y, line in enumerate(self._lines) if y >= len(old) or line is not old[y]]
         if changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
-    def _compose(self, frame: _Frame) -> list[Strip]:
+    def _lines_for(self, frame: _Frame) -> list[Strip]:
         viewport, (left, top) = frame.viewport, self._origin
         columns, rows = range(left, left + viewport.columns), range(top, top + viewport.rows)
         codes = self._scene[top : rows.stop, left : columns.stop] | np.add.outer(rows, columns) % 2 * ODD
