@@ -72,7 +72,8 @@ def _take_risk(table: Table, row: int, cell: int, risk: float) -> int:
     at = 3 * min(int(risk * RISK_BINS), RISK_BINS - 1)
     table.guesses[row] += 1
     table.calibration[at] += 1
-    table.calibration[at + 1] += risk
+    # Rounded so that sums are exact, and the same however the games are split into batches.
+    table.calibration[at + 1] += int(risk * 2**24 + 0.5) / 2**24
     if survived:
         return play_safe_moves(table.referee, table.player)
     table.calibration[at + 2] += 1
