@@ -83,7 +83,7 @@ class Solver:
         first_click: FirstClick = FirstClick.ZERO,
         time_budget: float | None = None,
     ) -> Layout:
-        """A layout that logic alone clears from `first_cell`. Raises LimitExceeded if none is found in time."""
+        """A layout that logic alone clears from `first_cell`, or LimitExceeded if none is found in time."""
         request = requests.generate_no_guess(level, first_cell, seed, first_click, time_budget)
         return decode_layout(self._connection.call("GenerateNoGuess", request).layout)
 

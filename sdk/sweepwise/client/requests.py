@@ -74,8 +74,8 @@ def simulate(
         simulation=games.encode_simulation(simulation),
         first_game=numbers.start,
         games=min(numbers.stop - numbers.start, most),
-        batch_size=batch_size,
-        jobs=jobs,
+        batch_size=batch_size or 0,
+        jobs=jobs or 0,
     )
 
 

@@ -10,6 +10,7 @@ from sweepwise.game import Action, GameRecord, Move
 from sweepwise.review import GameReview, MoveReview
 from sweepwise.simulation import RISK_BINS, GameBatch, Simulation
 from sweepwise.v1 import game_pb2 as pb
+from sweepwise.v1.analysis_pb2 import RULE_UNSPECIFIED
 from sweepwise.wire import analyses, boards
 from sweepwise.wire.enums import ACTIONS, FIRST_CLICKS, MOVE_KINDS, RULES, VERDICTS
 
@@ -108,7 +109,7 @@ def _encode_move_review(review: MoveReview, width: int) -> pb.MoveReview:
         fatal=review.fatal,
         exact=review.exact,
         missed_safe_cells=boards.encode_cells(review.missed_safe, width),
-        missed_rule=None if review.missed_rule is None else RULES.encode(review.missed_rule),
+        missed_rule=RULE_UNSPECIFIED if review.missed_rule is None else RULES.encode(review.missed_rule),
         missed_pattern=review.missed_pattern,
         candidates=map(analyses.encode_candidate, review.candidates),
         text=review.text,

@@ -1,0 +1,86 @@
+"""Sends work to the built-in engine or to an outside strategy. These calls block, so workers make them.
+
+Each imports its part of the engine when first called. The daemon thus answers health checks before Numba
+has loaded, and an embedded one loads no more than it is asked for.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from sweepwise.analysis import AnalysisOptions, Strategy, Update
+from sweepwise.board import FirstClick, Level
+from sweepwise.cell import Cell
+from sweepwise.game import GameRecord, Layout
+from sweepwise.position import Position
+from sweepwise.review import GameReview
+from sweepwise.simulation import GameBatch, Simulation
+from sweepwise.status import StrategyInfo
+from sweepwise_server.engine.control import Control
+from sweepwise_server.strategies.builtin import BUILT_IN
+
+
+def is_built_in(strategy: Strategy) -> bool:
+    return strategy.name in BUILT_IN
+
+
+def strategies() -> tuple[StrategyInfo, ...]:
+    from sweepwise_server.plugins import installed_strategies
+
+    built_in = [StrategyInfo(name, each.summary, each.defaults) for name, each in BUILT_IN.items()]
+    return (*built_in, *(StrategyInfo(name, summary, {}) for name, summary in installed_strategies().items()))
+
+
+def analyze(position: Position, options: AnalysisOptions, control: Control) -> Iterator[Update]:
+    if is_built_in(options.strategy):
+        from sweepwise_server.analyzer import analyze
+
+        return analyze(position, options, control)
+    from sweepwise_server.plugins import analyze_with_plugin
+
+    return analyze_with_plugin(position, options, control)
+
+
+def play_games(simulation: Simulation, games: range, control: Control) -> GameBatch:
+    if is_built_in(simulation.strategy):
+        from sweepwise_server.games.simulate import play_games
+
+        return play_games(simulation, games, control)
+    from sweepwise_server.plugins import play_games_with_plugin
+
+    return play_games_with_plugin(simulation, games, control)
+
+
+def record_game(simulation: Simulation, index: int, control: Control) -> GameRecord:
+    if is_built_in(simulation.strategy):
+        from sweepwise_server.games.simulate import record_game
+
+        return record_game(simulation, index, control)
+    from sweepwise_server.plugins import record_game_with_plugin
+
+    return record_game_with_plugin(simulation, index, control)
+
+
+def generate_no_guess(
+    level: Level, first_cell: Cell, first_click: FirstClick, seed: int, seconds: float, control: Control
+) -> Layout:
+    from sweepwise_server.games.generate import generate_no_guess
+
+    return generate_no_guess(level, first_cell, first_click, seed, seconds, control)
+
+
+def sample_layout(position: Position, safe: Sequence[Cell], seed: int, seconds: float, control: Control) -> Layout:
+    from sweepwise_server.games.redraw import sample_layout
+
+    return sample_layout(position, safe, seed, seconds, control)
+
+
+def review_game(record: GameRecord, strategy: Strategy, control: Control) -> GameReview:
+    from sweepwise_server.games.review import review_game
+
+    return review_game(record, strategy, control)
+
+
+def close() -> None:
+    """Ends the processes of outside strategies, if any were ever loaded."""
+    if close_plugins := getattr(sys.modules.get("sweepwise_server.plugins"), "close_plugins", None):
+        close_plugins()

@@ -1,0 +1,64 @@
+"""Puts the service on a port, and warms its kernels."""
+
+import asyncio
+import gc
+import sys
+import threading
+from concurrent.futures import Future
+
+import grpc
+
+from sweepwise.errors import InvalidInput
+from sweepwise_server import warmup
+from sweepwise_server.service.methods import SERVICE_NAME, SolverService
+from sweepwise_server.service.settings import Address, Settings
+
+_MAX_CONNECTIONS = 10_000
+
+
+def create_server(settings: Settings, service: SolverService) -> tuple[grpc.aio.Server, Address]:
+    """Not yet started. The address has the port that was taken."""
+    # A worker in Python code then keeps the event loop waiting for 1 ms at a time, not 5.
+    sys.setswitchinterval(0.001)
+    server = grpc.aio.server(
+        handlers=[grpc.method_handlers_generic_handler(SERVICE_NAME, service.handlers())],
+        options=[
+            ("grpc.max_receive_message_length", settings.limits.max_message_bytes),
+            ("grpc.max_allowed_incoming_connections", _MAX_CONNECTIONS),
+            ("grpc.so_reuseport", 0),  # Else a second daemon would silently share the port.
+            # Pings find a client that vanished without closing its connection.
+            ("grpc.keepalive_time_ms", 30_000),
+            ("grpc.keepalive_permit_without_calls", 1),
+            ("grpc.http2.max_pings_without_data", 0),
+            ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+        ],
+    )
+    try:
+        if settings.tls:
+            port = server.add_secure_port(str(settings.listen), grpc.ssl_server_credentials([settings.tls]))
+        else:
+            port = server.add_insecure_port(str(settings.listen))
+    except RuntimeError:
+        raise InvalidInput(
+            f"cannot listen on {settings.listen}: the port is taken or reserved, or the host is not this "
+            "machine. Choose another with --listen"
+        ) from None
+    return server, settings.listen._replace(port=port)
+
+
+async def warm_up(everything: bool) -> None:
+    """In a thread that does not hold up the exit, as a first compilation is long."""
+    done: Future[None] = Future()
+    done.set_running_or_notify_cancel()
+
+    def load() -> None:
+        try:
+            warmup.warm_up(everything)
+        except Exception as error:
+            done.set_exception(error)
+        else:
+            done.set_result(None)
+
+    threading.Thread(target=load, name="sweepwise-warm-up", daemon=True).start()
+    await asyncio.wrap_future(done)
+    gc.freeze()  # Else each full collection walks through all of Numba, and stalls every call.
