@@ -42,9 +42,15 @@ def serve(
     ] = None,
     tls_cert: Annotated[Path | None, _option("--tls-cert", "FILE", "The certificate chain, as PEM.")] = None,
     tls_key: Annotated[Path | None, _option("--tls-key", "FILE", "Its private key, as PEM.")] = None,
-    insecure: Annotated[bool, _option("--insecure", None, "Listen beyond loopback without TLS or tokens.")] = False,
-    metrics: Annotated[str | None, _option("--metrics", "HOST:PORT", "Serve Prometheus metrics here.")] = None,
-    workers: Annotated[int | None, _option("--workers", "N", "Cores to use. Default: all.", min=1, max=1024)] = None,
+    insecure: Annotated[
+        bool, _option("--insecure", None, "Listen beyond loopback without TLS or tokens.")
+    ] = False,
+    metrics: Annotated[
+        str | None, _option("--metrics", "HOST:PORT", "Serve Prometheus metrics here.")
+    ] = None,
+    workers: Annotated[
+        int | None, _option("--workers", "N", "Cores to use. Default: all.", min=1, max=1024)
+    ] = None,
     max_cells: Annotated[int, _option("--max-cells", "N", "Cells on a board.", min=1)] = _DEFAULTS.max_cells,
     max_message_mb: Annotated[
         int, _option("--max-message-mb", "N", "The size of a request.", min=1, max=1024)
@@ -59,7 +65,9 @@ def serve(
     max_streams: Annotated[
         int, _option("--max-streams", "N", "Open calls of one client.", min=1)
     ] = _DEFAULTS.max_streams,
-    max_queue: Annotated[int, _option("--max-queue", "N", "Requests that wait.", min=1)] = _DEFAULTS.max_queue,
+    max_queue: Annotated[
+        int, _option("--max-queue", "N", "Requests that wait.", min=1)
+    ] = _DEFAULTS.max_queue,
     drain_seconds: Annotated[
         float, _option("--drain-seconds", "S", "How long open calls may go on after SIGTERM.", min=0)
     ] = Settings.drain_seconds,

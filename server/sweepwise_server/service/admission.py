@@ -49,7 +49,9 @@ class Admission:
         """With both budgets filled in."""
         data = message.SerializeToString()
         if len(data) > _MAX_OPTIONS_BYTES:
-            raise InvalidInput(f"the options take more than {_MAX_OPTIONS_BYTES} bytes, which no strategy needs")
+            raise InvalidInput(
+                f"the options take more than {_MAX_OPTIONS_BYTES} bytes, which no strategy needs"
+            )
         return self._options_from(data)
 
     def _read_options(self, data: bytes) -> AnalysisOptions:

@@ -21,7 +21,9 @@ from sweepwise_server.service.scheduler import Job, Scheduler
 class RunningAnalysis:
     """The worker never waits for the client: it overwrites the unsent update of the same kind."""
 
-    def __init__(self, scheduler: Scheduler, client: str, position: Position, options: AnalysisOptions) -> None:
+    def __init__(
+        self, scheduler: Scheduler, client: str, position: Position, options: AnalysisOptions
+    ) -> None:
         self._scheduler = scheduler
         self._position = position
         self._options = options
@@ -30,7 +32,9 @@ class RunningAnalysis:
         self._unsent: dict[type[Update], Update] = {}
         self._job = Job(client, self._work, asyncio.Event())
         scheduler.check_room(client)
-        scheduler.submit(self._job, scheduler.quick if backend.is_built_in(options.strategy) else scheduler.slow)
+        scheduler.submit(
+            self._job, scheduler.quick if backend.is_built_in(options.strategy) else scheduler.slow
+        )
 
     def _work(self, control: Control) -> bytes:
         must_guess = False
@@ -118,7 +122,10 @@ class GameStream:
     def _begin(self, request: AnalyzeGameRequest) -> None:
         outcome: RunningAnalysis | Exception
         try:
-            position, options = self._admission.position(request.position), self._admission.options(request.options)
+            position, options = (
+                self._admission.position(request.position),
+                self._admission.options(request.options),
+            )
             outcome = self._analysis = RunningAnalysis(self._scheduler, self._client, position, options)
         except Exception as error:
             outcome = error

@@ -26,7 +26,7 @@ class Daemon:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._service = SolverService(settings)
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health = health.aio.HealthServicer()
         self._signals: asyncio.Queue[None] = asyncio.Queue()
 
     async def run(self) -> None:
@@ -51,7 +51,9 @@ class Daemon:
         server, address = create_server(settings, self._service)
         await self._report(health_pb2.HealthCheckResponse.NOT_SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+        reflection.enable_server_reflection(
+            [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+        )
         metrics = serve_metrics(settings.metrics, self._service) if settings.metrics else None
         await server.start()
         log(

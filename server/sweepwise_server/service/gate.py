@@ -93,7 +93,7 @@ class Gate:
             finally:
                 self._leave(client)
                 self._record(name, client or context.peer(), code, problem, time.perf_counter() - started)
-            await context.abort(status_code(failure), failure.message, trailers_of(failure))
+            return await context.abort(status_code(failure), failure.message, trailers_of(failure))
 
         return guarded
 

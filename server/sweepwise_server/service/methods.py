@@ -18,7 +18,6 @@ from sweepwise.wire import boards, games
 from sweepwise.wire.analyses import decode_strategy
 from sweepwise.wire.enums import FIRST_CLICKS
 from sweepwise.wire.statuses import encode_status
-from sweepwise_server import warmup
 from sweepwise_server.engine.control import Control
 from sweepwise_server.service import analyses, backend
 from sweepwise_server.service.admission import Admission, parse
@@ -40,7 +39,7 @@ class SolverService:
         self._limits = settings.limits
         self._admission = Admission(settings.limits)
         self._started = time.monotonic()
-        self._engine = warmup.source_digest()
+        self._engine = backend.engine_digest()
 
     @property
     def is_ready(self) -> bool:
@@ -68,17 +67,25 @@ class SolverService:
         self, client: str, work: Callable[[Control], _Result], strategy: Strategy | None = None
     ) -> _Result:
         is_outside = strategy is not None and not backend.is_built_in(strategy)
-        return await self.scheduler.run(client, work, self.scheduler.slow if is_outside else self.scheduler.quick)
+        return await self.scheduler.run(
+            client, work, self.scheduler.slow if is_outside else self.scheduler.quick
+        )
 
     async def _analyze(self, data: bytes, context: Context, client: str) -> None:
         request = parse(pb.AnalyzeRequest, data)
-        position, options = self._admission.position(request.position), self._admission.options(request.options)
+        position, options = (
+            self._admission.position(request.position),
+            self._admission.options(request.options),
+        )
         analysis = analyses.RunningAnalysis(self.scheduler, client, position, options)
         await context.write(await analysis.stream(context.write))
 
     async def _solve(self, data: bytes, context: Context, client: str) -> bytes:
         request = parse(pb.SolveRequest, data)
-        position, options = self._admission.position(request.position), self._admission.options(request.options)
+        position, options = (
+            self._admission.position(request.position),
+            self._admission.options(request.options),
+        )
         return await self._run(client, functools.partial(analyses.solve, position, options), options.strategy)
 
     async def _analyze_game(self, requests: object, context: Context, client: str) -> None:
@@ -86,12 +93,17 @@ class SolverService:
 
     async def _simulate(self, data: bytes, context: Context, client: str) -> None:
         request = parse(pb.SimulateRequest, data)
-        simulation, numbers = self._admission.simulation(request.simulation), self._admission.game_numbers(request)
+        simulation, numbers = (
+            self._admission.simulation(request.simulation),
+            self._admission.game_numbers(request),
+        )
 
         async def send(batch: GameBatch) -> None:
             await context.write(pb.SimulateResponse(batch=games.encode_batch(batch)).SerializeToString())
 
-        running = RunningSimulation(self.scheduler, client, simulation, numbers, request.batch_size, request.jobs)
+        running = RunningSimulation(
+            self.scheduler, client, simulation, numbers, request.batch_size, request.jobs
+        )
         await running.stream(send)
 
     async def _export_game(self, data: bytes, context: Context, client: str) -> bytes:
@@ -129,7 +141,9 @@ class SolverService:
         self._admission.check_cell_count(len(request.safe_cells), position)
         return await self._run(client, work)
 
-    def _seed_and_seconds(self, request: pb.GenerateNoGuessRequest | pb.SampleLayoutRequest) -> tuple[int, float]:
+    def _seed_and_seconds(
+        self, request: pb.GenerateNoGuessRequest | pb.SampleLayoutRequest
+    ) -> tuple[int, float]:
         check_seed(request.seed)
         asked = request.time_budget_seconds if request.HasField("time_budget_seconds") else None
         return request.seed, self._admission.seconds(asked)
@@ -155,5 +169,7 @@ class SolverService:
             finished_calls=self.gate.finished_calls,
             uptime_seconds=time.monotonic() - self._started,
         )
-        status = DaemonStatus(__version__, self._engine, self.is_ready, backend.strategies(), self._limits, load)
+        status = DaemonStatus(
+            __version__, self._engine, self.is_ready, backend.strategies(), self._limits, load
+        )
         return encode_status(status).SerializeToString()

@@ -15,7 +15,9 @@ _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 
 def serve_metrics(address: Address, service: SolverService) -> Address:
     """Starts a thread that serves them, beside the library's own on the process. Returns where."""
     calls = prometheus.Counter("sweepwise_calls", "Calls that have ended.", ["method", "code"])
-    durations = prometheus.Histogram("sweepwise_call_seconds", "How long calls took.", ["method"], buckets=_SECONDS)
+    durations = prometheus.Histogram(
+        "sweepwise_call_seconds", "How long calls took.", ["method"], buckets=_SECONDS
+    )
 
     def observe(method: str, code: str, seconds: float) -> None:
         calls.labels(method, code).inc()
@@ -32,8 +34,12 @@ def serve_metrics(address: Address, service: SolverService) -> Address:
 
 def _add_gauges(service: SolverService) -> None:
     prometheus.Info("sweepwise", "The daemon's release.").info({"version": __version__})
-    prometheus.Gauge("sweepwise_ready", "1 while warm and not draining.").set_function(lambda: service.is_ready)
-    prometheus.Gauge("sweepwise_open_calls", "Open calls and streams.").set_function(lambda: service.gate.open_calls)
+    prometheus.Gauge("sweepwise_ready", "1 while warm and not draining.").set_function(
+        lambda: service.is_ready
+    )
+    prometheus.Gauge("sweepwise_open_calls", "Open calls and streams.").set_function(
+        lambda: service.gate.open_calls
+    )
     running = prometheus.Gauge("sweepwise_running_jobs", "Computations under way.", ["lane"])
     queued = prometheus.Gauge("sweepwise_queued_jobs", "Computations that wait.", ["lane"])
     for lane in service.scheduler.lanes:

@@ -31,7 +31,13 @@ def _joined(parts: Sequence[GameBatch]) -> GameBatch:
 
 class RunningSimulation:
     def __init__(
-        self, scheduler: Scheduler, client: str, simulation: Simulation, games: range, batch_size: int, jobs: int
+        self,
+        scheduler: Scheduler,
+        client: str,
+        simulation: Simulation,
+        games: range,
+        batch_size: int,
+        jobs: int,
     ) -> None:
         self._scheduler = scheduler
         self._client = client
@@ -77,7 +83,7 @@ class RunningSimulation:
 
     def _next_slice(self) -> range:
         start = self._next_game
-        size = min(self._slice_size, -(-(self._games.stop - start) // self._jobs))
+        size = min(self._slice_size, self._games.stop - start, -(-len(self._games) // self._jobs))
         if self._batch_size:
             size = min(size, self._batch_size - (start - self._games.start) % self._batch_size)
         self._next_game += size
