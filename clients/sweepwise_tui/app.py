@@ -43,6 +43,7 @@ class SweepwiseApp(App[None]):
             self.play_screen.action_review(from_start=True)
         # The board comes first: the daemon's start would compete with it for the processor.
         self.call_after_refresh(self.run_worker, self.context.link.run)
+        self.call_after_refresh(self.table.shuffle_ahead)
 
     def _redraw(self) -> None:
         if self.screen_stack and isinstance(self.screen, BoardScreen):

@@ -20,6 +20,7 @@ from sweepwise_tui.storage.store import Store
 # A long fast-forward runs in slices, with a repaint and the player's keys in between.
 _SLICE_SECONDS = 0.008
 _REST_SECONDS = 0.004
+_QUICK_DEAL_CELLS = 2500
 
 
 class Table:
@@ -68,6 +69,14 @@ class Table:
         self.store.saves.discard()
         self.match, self.notice, self.paused, self._touched = match, Notice(), False, touched
         self._settle()
+        self.shuffle_ahead()
+
+    def shuffle_ahead(self) -> None:
+        """`deal` remembers its last shuffle, so on a large board this spares the first click the wait."""
+        setup = self.match.setup
+        if setup.level.cells > _QUICK_DEAL_CELLS and self.match.seeded and self.match.timeline.game is None:
+            arguments = (setup.level, setup.first_click, Cell(0, 0), setup.seed)
+            asyncio.get_running_loop().run_in_executor(None, deal, *arguments)
 
     def pause(self, paused: bool) -> None:
         self.paused = paused

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 from textual.screen import Screen
 
 from sweepwise.board import MAX_SIDE
@@ -87,7 +88,7 @@ class BoardScreen(Screen[None]):
         return self._side.size.width
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self._bottom, self._side, self.board)
+        yield from (self._top, self._bottom, Horizontal(self.board, self._side))
 
     def on_screen_resume(self) -> None:
         self.draw()

@@ -28,7 +28,7 @@ FOOTER = (
 _COMMANDS = (
     Key("i", "hint", "hint"),
     Key("x", "fast-forward", "fast_forward('open')"),
-    Key("X", "  with flags", "fast_forward('flag')"),
+    Key("X", "fwd and flag", "fast_forward('flag')"),
     Key("m", "solver's move", "solver_move"),
     Key("u", "undo", "undo"),
 )
@@ -61,15 +61,15 @@ def side(table: Table, assistant: Assistant, watching: bool, skin: Skin, width: 
     switches = {
         Key("p", "odds", "overlay('PROBABILITIES')"): "on" * (overlay == Overlay.PROBABILITIES),
         Key("b", "brute", "overlay('BRUTE_FORCE')"): "on" * (overlay == Overlay.BRUTE_FORCE),
-        Key("t", "trust flag", "trust_flags"): "on" * settings.trust_flags,
+        Key("t", "by flags", "trust_flags"): "on" * settings.trust_flags,
         Key("z", "auto-fwd", "auto_forward"): settings.auto_forward * (settings.auto_forward != Reach.OFF),
         Key("v", "watch", "watch"): f"{settings.speed}/s" * watching,
         Key("g", "no-guess", "no_guess"): "on" * settings.no_guess,
-        Key("G", "fair mode", "fair"): "on" * settings.fair,
+        Key("G", "fair", "fair"): "on" * settings.fair,
     }
     return [
-        (),
         *(menu_line(key, None, width) for key in _COMMANDS),
+        (),
         *(menu_line(key, state, width) for key, state in switches.items()),
         (),
         *(legend(skin) if overlay != Overlay.OFF else ()),

@@ -1,0 +1,132 @@
+"""The model against the referee: undo, going back in time, fast-forward, and fitting the screen."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sweepwise import Action, Cell, FirstClick, Game, GameState, Level, Move, Position, ProbabilityMap, deal
+from sweepwise.rules import COVERED, FLAG
+from sweepwise_tui.model.enquiry import Insight
+from sweepwise_tui.model.fast_forward import Reach, trivial_moves
+from sweepwise_tui.model.match import Assist, Match
+from sweepwise_tui.storage.settings import Theme
+from sweepwise_tui.view import scene
+from sweepwise_tui.view.skin import skin_for
+from sweepwise_tui.view.tiles import tile
+from sweepwise_tui.view.viewport import Viewport, scrolled_to
+from tests.tui.driving import known, seeded
+
+MOVES = st.lists(
+    st.builds(Move, st.sampled_from(Action), st.builds(Cell, st.integers(0, 5), st.integers(0, 4))),
+    max_size=30,
+)
+
+
+def play(match, move):
+    if match.needs_layout(move):
+        setup = match.setup
+        match.timeline.lay(deal(setup.level, setup.first_click, move.cell, setup.seed))
+    return not match.is_over and match.play(move)
+
+
+@given(st.integers(0, 99), MOVES)
+def test_undo_retraces_every_board(seed, moves):
+    match, boards = seeded("6x5x4", seed, first_click=FirstClick.SAFE), []
+    for move in moves:
+        before = (match.position, match.state, len(match.timeline.moves))
+        if play(match, move):
+            boards.append(before)
+    if match.record:
+        assert match.record.replay().position == match.position
+    for position, _, index in boards:
+        assert match.timeline.position_before(index) == position
+    for position, state, _ in reversed(boards):
+        assert match.undo()
+        assert (match.position, match.state) == (position, state)
+    assert match.undo() is None
+
+
+def test_a_first_click_after_undo_is_protected_again():
+    match = seeded("5x5x16")
+    play(match, Move(Action.OPEN, Cell(0, 0)))
+    match.undo()
+    play(match, Move(Action.OPEN, Cell(4, 4)))
+    assert match.view[4, 4] == 0
+    assert match.assists == {Assist.UNDO}
+
+
+def test_a_position_takes_flags_before_it_has_mines():
+    match = Match.from_position(Position.from_rows(["FH", "11"], 1))
+    for x in (0, 1):
+        match.play(Move(Action.FLAG, Cell(x, 0)))
+    assert not match.play(Move(Action.FLAG, Cell(0, 1)))
+    assert match.position.rows == ["HF", "11"]
+
+
+def forward_by_hand(game, reach):
+    """The plain way: look at every number again and again."""
+    before = None
+    while before != game.position and not game.is_over:
+        before = game.position
+        for y, x in np.argwhere(game.view <= 8).tolist():
+            hidden = [n for n in Cell(x, y).neighbours(game.width, game.height) if game.view[n.y, n.x] > 8]
+            if reach == Reach.FLAG and len(hidden) == game.view[y, x]:
+                for cell in hidden:
+                    if game.view[cell.y, cell.x] == COVERED:
+                        game.flag(cell)
+            game.chord(Cell(x, y))
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.sampled_from([Reach.OPEN, Reach.FLAG]))
+def test_fast_forward_does_all_that_is_trivial_and_no_more(seed, reach):
+    game = Game(deal(Level(12, 10, 20), FirstClick.ZERO, Cell(5, 5), seed))
+    game.open(Cell(5, 5))
+    for y, x in np.argwhere(game.layout)[::2].tolist():
+        game.flag(Cell(x, y))
+    expected, flags = game.copy(), (game.view == FLAG).sum()
+    forward_by_hand(expected, reach)
+    for move in trivial_moves(game, reach):
+        assert game.play(move)
+    assert game.state == expected.state != GameState.LOST
+    assert game.is_over or game.position == expected.position
+    assert reach == Reach.FLAG or (game.view == FLAG).sum() == flags
+
+
+def test_fast_forward_trusts_a_wrong_flag():
+    game = known(["*.", "..", ".."], "A2").timeline.game
+    game.flag(Cell(1, 0))
+    for move in trivial_moves(game, Reach.OPEN):
+        game.play(move)
+    assert game.exploded == (Cell(0, 0),)
+
+
+@pytest.mark.parametrize("coloured", [True, False])
+@pytest.mark.parametrize("width", [2, 3, 4, 5, 7])
+@pytest.mark.parametrize("exact", [True, False])
+def test_an_uncertain_cell_never_looks_certain_or_open(width, coloured, exact):
+    chances = np.array([[1e-12, 0.004, 0.05, 0.5, 0.996, 1 - 1e-12]] * 2)
+    position = Position.from_rows(["HHHHHH", "FFFFFF"], 3)
+    cells = scene.scene_of(position.cells)
+    scene.show_insight(cells, Insight(position, map=ProbabilityMap(chances, exact)))
+    skin = skin_for(Theme.DARK, False, coloured)
+    texts = [[tile(code, width, skin).segment.text for code in row] for row in cells.tolist()]
+    assert {len(text) for row in texts for text in row} == {width}
+    assert all(skin.symbols.flag in text for text in texts[1])
+    assert all(("~" in text) != exact for text in texts[0])
+    if width == 2:
+        assert not any(map(str.isdigit, "".join(texts[0] + texts[1])))
+    else:
+        assert [text.strip(" ~%") for text in texts[0]] == ["1", "1", "5", "50", "99", "99"]
+        assert not any(text.strip().isdigit() for text in texts[0] + texts[1])
+
+
+@given(st.integers(1, 1000), st.integers(1, 1000), st.integers(12, 300), st.integers(6, 90), st.data())
+def test_any_board_fits_any_room_with_the_cursor_in_sight(width, height, columns, lines, data):
+    viewport = Viewport.fit((width, height), (columns, lines))
+    assert viewport.left + viewport.columns * viewport.cell_width <= columns
+    assert viewport.top + viewport.lines <= lines
+    origin, cursor = (data.draw(st.integers(0, width - 1)) for _ in range(2))
+    first = scrolled_to(origin, cursor, viewport.columns, width)
+    assert 0 <= first <= cursor < first + viewport.columns <= width
