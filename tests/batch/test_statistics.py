@@ -27,7 +27,12 @@ def run_test(test, random, differ, lead):
 @pytest.mark.parametrize(
     ("wins", "games", "expected"),
     # Newcombe (1998), "Two-sided confidence intervals for the single proportion".
-    [(81, 263, (0.2553, 0.3662)), (15, 148, (0.0624, 0.1605)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))],
+    [
+        (81, 263, (0.2553, 0.3662)),
+        (15, 148, (0.0624, 0.1605)),
+        (0, 20, (0, 0.1611)),
+        (1, 29, (0.0061, 0.1718)),
+    ],
 )
 def test_wilson_intervals_match_published_ones(wins, games, expected):
     assert wilson_interval(wins, games) == pytest.approx(expected, abs=5e-5)
@@ -42,7 +47,9 @@ def test_the_paired_interval_holds_the_estimate_and_agrees_with_the_p_value(only
     assert Pairs(pairs.games, 0, only_b, only_a).interval == pytest.approx((-high, -low))
 
 
-@pytest.mark.parametrize(("games", "differ", "lead"), [(2000, 0.2, 0.03), (300, 0.05, -0.02), (60, 0.3, 0.25)])
+@pytest.mark.parametrize(
+    ("games", "differ", "lead"), [(2000, 0.2, 0.03), (300, 0.05, -0.02), (60, 0.3, 0.25)]
+)
 def test_the_paired_interval_covers_the_truth_95_times_in_100(games, differ, lead):
     random, trials = np.random.default_rng(1), 1000
     intervals = [Pairs().plus(*draw_games(random, games, differ, lead)).interval for _ in range(trials)]
@@ -82,7 +89,9 @@ def test_equal_play_ends_the_test_once_a_gain_would_have_shown():
     assert (pairs.games, test.decide(pairs)) == (588, Decision.H0)
 
 
-@pytest.mark.parametrize("settings", [(0.01, 0, 0.05, 0.05), (0, float("nan"), 0.05, 0.05), (0, 0.01, 5, 0.05)])
+@pytest.mark.parametrize(
+    "settings", [(0.01, 0, 0.05, 0.05), (0, float("nan"), 0.05, 0.05), (0, 0.01, 5, 0.05)]
+)
 def test_a_senseless_test_is_refused(settings):
     with pytest.raises(InvalidInput):
         Sprt(*settings)

@@ -42,7 +42,9 @@ def test_every_allowed_layout_is_equally_likely(rule, first, free_cells, varied)
 
 
 def test_a_game_says_nothing_of_the_next():
-    mines = [int(deal(Level(8, 1, 1), FirstClick.ANY, Cell(0, 0), 0, index).argmax()) for index in range(4000)]
+    mines = [
+        int(deal(Level(8, 1, 1), FirstClick.ANY, Cell(0, 0), 0, index).argmax()) for index in range(4000)
+    ]
     assert_uniform(Counter(zip(mines[::2], mines[1::2], strict=True)), 64)
 
 
@@ -99,7 +101,12 @@ def test_pinned_boards_stay_the_same_in_every_release(level, rule, first, seed, 
 
 @pytest.mark.parametrize(
     ("text", "size"),
-    [("beginner", (9, 9, 10)), ("Intermediate", (16, 16, 40)), (" expert ", (30, 16, 99)), ("5X4x3", (5, 4, 3))],
+    [
+        ("beginner", (9, 9, 10)),
+        ("Intermediate", (16, 16, 40)),
+        (" expert ", (30, 16, 99)),
+        ("5X4x3", (5, 4, 3)),
+    ],
 )
 def test_levels(text, size):
     assert Level.parse(text) == Level(*size)

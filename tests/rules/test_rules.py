@@ -96,7 +96,11 @@ def test_every_move_agrees_with_a_naive_referee(drawn):
         before = (set(naive.opened), set(naive.flags), set(naive.exploded))
         changed = game.play(move)
         naive.play(move.action, tuple(move.cell))
-        assert (game.position.rows, game.state, set(game.exploded)) == (naive.rows, naive.state, naive.exploded)
+        assert (game.position.rows, game.state, set(game.exploded)) == (
+            naive.rows,
+            naive.state,
+            naive.exploded,
+        )
         after = (naive.opened, naive.flags, naive.exploded)
         assert sorted(changed) == sorted(set().union(*map(set.symmetric_difference, before, after)))
         assert 0 <= game.bbbv_solved <= game.bbbv

@@ -1,0 +1,86 @@
+"""Daemons and commands that a test starts, watches and kills by itself."""
+
+import json
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import psutil
+
+import sweepwise
+from sweepwise_batch.campaigns.store import open_store
+from tests.support import SWEEPWISE
+
+# What may differ between two runs that played the same games.
+_OF_THE_RUN = ("campaign", "cpu_seconds", "seconds", "resumed_games")
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return f"127.0.0.1:{probe.getsockname()[1]}"
+
+
+@contextmanager
+def running(*arguments, env=None, stderr=subprocess.PIPE):
+    command = [*SWEEPWISE, *map(str, arguments)]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def own_daemon(address, env=None):
+    with running("serve", "--listen", address, env=env, stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: _is_ready(address), process)
+        yield process
+
+
+def _is_ready(address):
+    try:
+        with sweepwise.connect(address) as client:
+            return client.status().ready
+    except sweepwise.DaemonUnavailable:
+        return False
+
+
+def wait_until(condition, process=None):
+    """The test's own time limit ends a wait that is in vain."""
+    while not condition():
+        assert process is None or process.poll() is None, process.communicate()
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it, as in a container."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def stored_games(path):
+    with open_store(path) as store:
+        return sum(campaign.games for campaign in store.campaigns())
+
+
+def printed_json(done):
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def finish(process):
+    stdout, stderr = process.communicate()
+    return printed_json(subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr))
+
+
+def outcome(fields):
+    return {key: value for key, value in fields.items() if key not in _OF_THE_RUN}
+
+
+def assert_refused(done, *words, status=1):
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    assert all(word in done.stderr for word in words), done.stderr

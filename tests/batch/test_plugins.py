@@ -1,0 +1,215 @@
+"""Outside strategies, installed beside a real daemon."""
+
+import json
+import os
+import pickle
+import shutil
+import tomllib
+from pathlib import Path
+
+import psutil
+import pytest
+
+import sweepwise
+from sweepwise import Cell, FirstClick, InvalidInput, Level, Position, Simulation, Strategy, StrategyFailed
+from sweepwise_batch.campaigns.chunks import join
+from sweepwise_server.engine.control import Control
+from sweepwise_server.plugins import close_plugins, play_games_with_plugin, process, registry
+from tests.batch.processes import (
+    assert_refused,
+    free_address,
+    has_ended,
+    own_daemon,
+    printed_json,
+    wait_until,
+)
+from tests.batch.referee import assert_replays_agree
+from tests.support import ROOT
+
+EXAMPLE = ROOT / "examples" / "corner-strategy"
+UNRULY = (
+    "raises",
+    "dies",
+    "hangs",
+    "babbles",
+    "chatters",
+    "picks",
+    "forgets",
+    "gambles",
+    "reports",
+    "absent",
+)
+GUESS = Position.from_rows(["1HH", "HHH", "HHH"], 3)
+SMALL = Level(7, 5, 7)
+
+
+def install(site, project, module):
+    """Lays down what an installer would."""
+    shutil.copy(module, site)
+    folder = site / f"{module.stem}-{project['version']}.dist-info"
+    folder.mkdir()
+    (folder / "METADATA").write_text(
+        "Name: {name}\nVersion: {version}\nSummary: {description}\n".format(**project)
+    )
+    for group, points in project["entry-points"].items():
+        lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
+        (folder / "entry_points.txt").write_text("\n".join(lines))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    install(
+        site,
+        tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"],
+        EXAMPLE / "corner_strategy.py",
+    )
+    points = {name: f"unruly:{name}" for name in UNRULY} | {"safest": "unruly:raises"}
+    project = {"name": "unruly", "version": "2", "description": "", "entry-points": {registry.GROUP: points}}
+    install(site, project, Path(__file__).with_name("plugins") / "unruly.py")
+    return site
+
+
+@pytest.fixture(scope="module")
+def host(site):
+    address = free_address()
+    settings = {"PYTHONPATH": str(site), "PLUGIN_NOTES": str(site / "notes"), "SWEEPWISE_PRIVATE": "1"}
+    with own_daemon(address, os.environ | settings) as daemon:
+        yield address, daemon
+
+
+@pytest.fixture(scope="module")
+def client(host):
+    with sweepwise.connect(host[0]) as client:
+        yield client
+
+
+@pytest.fixture
+def notes(site):
+    (site / "notes").write_text("")
+    return site / "notes"
+
+
+def test_the_example_advises_and_takes_parameters(client):
+    # The three cells by the 1 have a risk of 1/3, and the five others of 2/5.
+    assert client.solve(GUESS, strategy="corners:bonus=0").best.safety == pytest.approx(2 / 3)
+    bold = client.solve(GUESS, strategy="corners:bonus=100").best
+    assert bold.cell in (Cell(2, 0), Cell(0, 2))
+    assert bold.safety == pytest.approx(3 / 5)
+    summaries = {info.name: info.summary for info in client.status().strategies}
+    assert "corner-strategy 1.0" in summaries["corners"]
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    manual = (ROOT / "docs" / "strategy-plugins.md").read_text(encoding="utf-8")
+    assert (EXAMPLE / "corner_strategy.py").read_text() in manual
+
+
+@pytest.mark.parametrize(("name", "rule"), [("corners", "safe"), ("corners", "zero"), ("gambles", "any")])
+def test_plugin_games_replay_move_by_move(client, name, rule):
+    simulation = Simulation(SMALL, FirstClick(rule), Strategy(name), seed=4)
+    batch = assert_replays_agree(client, simulation, range(50, 66))
+    assert 0 < batch.won.sum() < len(batch)
+    game = client.export_game(simulation, 53).replay()
+    assert game.is_over and (game.view <= 8).sum() == batch.opened[3]
+
+
+def test_a_plugin_that_follows_the_advice_plays_as_safest_whatever_it_prints(client):
+    ours, theirs = (
+        join(list(client.simulate(Simulation(SMALL, strategy=Strategy(name)), range(12))))
+        for name in ("safest", "chatters")
+    )
+    assert theirs.fatal_cell.tolist() == ours.fatal_cell.tolist()
+    assert theirs.calibration.sum(axis=0) == pytest.approx(ours.calibration.sum(axis=0))
+
+
+@pytest.mark.parametrize(
+    ("strategy", "reason"),
+    [
+        ("raises", r"ZeroDivisionError.*unruly.py, line"),
+        ("dies", "exit status 7.*last words"),
+        ("babbles", "no answer within 1 s"),
+        ("picks", "A0, which is already open"),
+        ("picks:x=-1", "outside the 3x3 board"),
+        ("picks:x=1.5", "not a Cell"),
+        ("forgets", "returned None"),
+        ("absent", "could not be loaded"),
+    ],
+)
+def test_a_faulty_plugin_fails_its_own_call_only(client, strategy, reason):
+    with pytest.raises(StrategyFailed, match=reason):
+        client.solve(GUESS, strategy=strategy, time_budget=1 if strategy == "babbles" else None)
+    assert client.solve(GUESS, strategy="corners").best
+    assert client.solve(GUESS, strategy="safest").best
+
+
+def test_cancelling_kills_a_hung_plugin_and_others_are_served_meanwhile(client, notes):
+    with client.analyze(GUESS, strategy="hangs", time_budget=250) as updates:
+        next(updates)
+        wait_until(notes.read_text)
+        child = psutil.Process(int(notes.read_text()))
+        assert client.solve(GUESS, strategy="corners").best
+    wait_until(lambda: has_ended(child))
+
+
+def test_a_plugin_is_not_asked_while_a_cell_is_safe(client):
+    assert client.solve(Position.from_rows(["0HH"], 1), strategy="raises").best.cell == Cell(1, 0)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "reason"),
+    [("os.system", "corners"), ("corners:bonsu=1", "no parameter 'bonsu': it takes bonus")],
+)
+def test_an_unknown_name_lists_the_known_ones(client, strategy, reason):
+    with pytest.raises(InvalidInput, match=reason):
+        client.solve(GUESS, strategy=strategy)
+
+
+def test_a_plugin_runs_apart_from_the_daemon_and_its_settings(client, host, notes):
+    client.solve(GUESS, strategy="reports:depth=3,weight=2")
+    seen = json.loads(notes.read_text())
+    assert psutil.Process(seen.pop("pid")).ppid() == host[1].pid
+    assert seen == {"parameters": "(3, 2.0)", "settings": [], "engine": []}
+
+
+def test_a_plugin_is_sent_only_the_position_its_analysis_and_its_parameters(site, monkeypatch, request):
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    registry._entry_points.cache_clear()
+    request.addfinalizer(registry._entry_points.cache_clear)
+    request.addfinalizer(close_plugins)
+    sent, dumps = [], pickle.dumps
+    monkeypatch.setattr(process.pickle, "dumps", lambda message: sent.append(dumps(message)) or sent[-1])
+    # Games with other seeds, numbers and layouts pass through the same three positions here.
+    for seed, index in ((1, 5), (2, 77)):
+        simulation = Simulation(Level(3, 3, 7), strategy=Strategy("corners", {"bonus": 1.0}), seed=seed)
+        play_games_with_plugin(simulation, range(index, index + 20), Control())
+    by_position = {}
+    for message in sent[1:]:
+        _method, (analysis, parameters), _seconds = pickle.loads(message)
+        assert (type(analysis), parameters) == (sweepwise.Analysis, {"bonus": 1.0})
+        by_position.setdefault(analysis.position, set()).add(message)
+    assert len(sent) > 60
+    assert [len(messages) for messages in by_position.values()] == [1, 1, 1]
+
+
+def test_editing_a_plugin_starts_a_new_campaign_with_the_new_code(run_cli, host, site, tmp_path, request):
+    options = ("--level", SMALL, "--games", 30, "--json", "--server", host[0], "--store", tmp_path / "store")
+    before = printed_json(run_cli("simulate", "--strategy", "corners", *options))
+    module = site / "corner_strategy.py"
+    request.addfinalizer(lambda: shutil.copy(EXAMPLE / module.name, site))
+    module.write_text(module.read_text().replace("return max(", "return  min("))
+    done = run_cli("simulate", "--strategy", "corners", *options)
+    assert "another version" in done.stderr
+    assert printed_json(done)["wins"] < before["wins"]
+    assert_refused(run_cli("simulate", "--strategy", "raises", *options), "ZeroDivisionError")
+
+
+def test_a_hung_plugin_does_not_outlive_a_killed_daemon(site, notes):
+    address, settings = free_address(), {"PYTHONPATH": str(site), "PLUGIN_NOTES": str(notes)}
+    with own_daemon(address, os.environ | settings) as daemon, sweepwise.connect(address) as client:
+        updates = client.analyze(GUESS, strategy="hangs", time_budget=1)
+        next(updates)
+        wait_until(notes.read_text)
+        daemon.kill()
+    wait_until(lambda: not psutil.pid_exists(pid := int(notes.read_text())) or has_ended(psutil.Process(pid)))
