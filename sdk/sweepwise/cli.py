@@ -1,7 +1,6 @@
 """The `sweepwise` command. It finds a frontend by name, and imports only that one."""
 
 import difflib
-import inspect
 import io
 import os
 import sys
@@ -10,7 +9,7 @@ from typing import NoReturn
 
 from sweepwise import __version__
 from sweepwise.errors import DaemonUnavailable, SweepwiseError
-from sweepwise.frontends import broken_plugin, installed_frontends, load_plugin, summary_of
+from sweepwise.frontends import build_command, installed_frontends, package_of, summary_of
 from sweepwise.terminal import plain
 
 FAILED, WRONG_USAGE, NO_DAEMON, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -79,31 +78,17 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _run(entry: EntryPoint, arguments: list[str]) -> int:
-    import typer
-
-    function = load_plugin(entry)
-    app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    settings = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
     try:
-        app.command(entry.name, help=_help_text(function), context_settings=settings)(function)
-        command = typer.main.get_command(app)
-    except Exception as error:
-        raise broken_plugin(entry, error) from error
+        command = build_command(entry)
+    except (Exception, SystemExit) as error:
+        raise SweepwiseError(
+            f"the plugin '{entry.name}' cannot be loaded ({type(error).__name__}: {error}): "
+            f"reinstall or remove the package {package_of(entry)}"
+        ) from error
     try:
-        command.main(arguments, prog_name=f"sweepwise {entry.name}")
+        command(arguments)
     except SystemExit as stop:
         if isinstance(stop.code, str):
             raise SweepwiseError(stop.code) from None
         return stop.code or 0
     return 0
-
-
-def _help_text(function: object) -> str:
-    """The docstring, with examples and indented paragraphs marked so that Typer keeps their lines."""
-    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
-    return "\n\n".join(f"\b\n{text}" if _is_preformatted(text) else text for text in paragraphs)
-
-
-def _is_preformatted(paragraph: str) -> bool:
-    starts = (" ", "sweepwise ", "$ ", "- ")
-    return "\b" not in paragraph and any(line.startswith(starts) for line in paragraph.splitlines())

@@ -1,16 +1,16 @@
 """Finds the commands that packages offer in the entry-point group `sweepwise.frontends`."""
 
 import ast
+import functools
 import importlib.util
+import inspect
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from sweepwise.errors import SweepwiseError
-
 
 def installed_frontends() -> dict[str, EntryPoint]:
-    """By command name, importing none. Where two share a name, the first in import order wins, ours first."""
+    """By command name, importing none. Of two with one name, Sweepwise's own wins, else the first found."""
     found: dict[str, EntryPoint] = {}
     for entry in entry_points(group="sweepwise.frontends"):
         if entry.name not in found or package_of(entry) == "sweepwise":
@@ -22,19 +22,26 @@ def package_of(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else entry.module
 
 
-def load_plugin(entry: EntryPoint) -> Callable[..., object]:
-    try:
-        plugin: Callable[..., object] = entry.load()
-    except (Exception, SystemExit) as error:
-        raise broken_plugin(entry, error) from error
-    return plugin
+def build_command(entry: EntryPoint) -> Callable[[list[str]], object]:
+    """Imports the plugin, which may raise anything. The result takes the arguments, and ends by SystemExit."""
+    import typer
+
+    function = entry.load()
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    settings = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
+    app.command(entry.name, help=_help_text(function), context_settings=settings)(function)
+    return functools.partial(typer.main.get_command(app).main, prog_name=f"sweepwise {entry.name}")
 
 
-def broken_plugin(entry: EntryPoint, error: BaseException) -> SweepwiseError:
-    return SweepwiseError(
-        f"the plugin '{entry.name}' cannot be loaded ({type(error).__name__}: {error}): "
-        f"reinstall or remove the package {package_of(entry)}"
-    )
+def _help_text(function: object) -> str:
+    """The docstring, with examples and indented paragraphs marked so that Typer keeps their lines."""
+    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
+    return "\n\n".join(f"\b\n{text}" if _is_preformatted(text) else text for text in paragraphs)
+
+
+def _is_preformatted(paragraph: str) -> bool:
+    starts = (" ", "sweepwise ", "$ ", "- ")
+    return "\b" not in paragraph and any(line.startswith(starts) for line in paragraph.splitlines())
 
 
 def summary_of(entry: EntryPoint) -> str:

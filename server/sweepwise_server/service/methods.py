@@ -18,6 +18,7 @@ from sweepwise.wire import boards, games
 from sweepwise.wire.analyses import decode_strategy
 from sweepwise.wire.enums import FIRST_CLICKS
 from sweepwise.wire.statuses import encode_status
+from sweepwise_server import warmup
 from sweepwise_server.engine.control import Control
 from sweepwise_server.service import analyses, backend
 from sweepwise_server.service.admission import Admission, parse
@@ -39,7 +40,7 @@ class SolverService:
         self._limits = settings.limits
         self._admission = Admission(settings.limits)
         self._started = time.monotonic()
-        self._engine = backend.engine_digest()
+        self._engine = warmup.source_digest()
 
     @property
     def is_ready(self) -> bool:

@@ -1,0 +1,120 @@
+"""What the daemon adds to the engine: the latency of a call, of a cancellation, and of a whole command."""
+
+import argparse
+import contextlib
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+import sweepwise
+from benchmarks.daemons import SWEEPWISE, Daemon, expert_positions, hard_position
+from benchmarks.scoreboard import Scoreboard
+
+
+def seconds_of(action: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - started
+
+
+def time_to_map(source: sweepwise.Solver | sweepwise.Session, position: sweepwise.Position) -> float:
+    started = time.perf_counter()
+    updates = source.analyze(position)
+    next(update for update in updates if isinstance(update, sweepwise.ProbabilityMap))
+    seconds = time.perf_counter() - started
+    list(updates)
+    return seconds
+
+
+def measure_latency(board: Scoreboard, address: str, rounds: int) -> None:
+    """The calls take turns, so that a change in the machine's speed touches all alike."""
+    with (
+        grpc.insecure_channel(address) as channel,
+        sweepwise.connect(address) as solver,
+        solver.session() as game,
+    ):
+        check, nothing = health_pb2_grpc.HealthStub(channel).Check, health_pb2.HealthCheckRequest()
+        ways: dict[str, Callable[[sweepwise.Position], float]] = {
+            "empty": lambda _: seconds_of(check, nothing),
+            "analyze": lambda position: time_to_map(solver, position),
+            "a game's stream": lambda position: time_to_map(game, position),
+            "solve, no advice": lambda position: seconds_of(lambda: solver.solve(position, advise=False)),
+        }
+        samples: dict[str, list[float]] = {name: [] for name in ways}
+        positions = expert_positions()
+        for start in list(range(0, len(positions), 20)) * rounds:
+            for name, way in ways.items():
+                samples[name] += map(way, positions[start : start + 20])
+    empty = statistics.median(samples.pop("empty"))
+    board.note(f"An empty round trip (the health check): {1000 * empty:.3f} ms")
+    for name, seconds in samples.items():
+        median = statistics.median(seconds)
+        figure = f"{1000 * median:.3f} ms, {median / empty:.2f}x the empty one"
+        board.check(f"Expert until the map arrives, {name}", figure, "at most 3x", median <= 3 * empty)
+
+
+def measure_cancelling(board: Scoreboard, address: str, times: int) -> None:
+    delays = []
+    with sweepwise.connect(address) as solver, solver.session() as game:
+        for attempt in range(times):
+            updates = game.analyze(hard_position(), time_budget=2)
+            time.sleep(0.05 + 1.8 * attempt / times)  # Each phase of the analysis gets its turn.
+            started = time.perf_counter()
+            updates.cancel()
+            while solver.status().load.running:
+                time.sleep(0.001)
+            delays.append(time.perf_counter() - started)
+    worst = max(delays)
+    board.check(f"Slowest of {times} cancellations", f"{1000 * worst:.1f} ms", "under 50 ms", worst < 0.05)
+
+
+def run_solve(path: Path, **variables: str) -> str:
+    command = [*SWEEPWISE, "solve", str(path)]
+    return subprocess.run(
+        command, env=os.environ | variables, check=True, capture_output=True, text=True
+    ).stderr
+
+
+def measure_commands(board: Scoreboard, address: str, path: Path, runs: int) -> None:
+    for name, server, target in (("a running daemon", address, 0.5), ("an embedded daemon", "", 1.5)):
+        times = [
+            seconds_of(lambda server=server: run_solve(path, SWEEPWISE_SERVER=server)) for _ in range(runs)
+        ]
+        median = statistics.median(times)
+        board.check(f"`sweepwise solve` with {name}", f"{median:.2f} s", f"under {target} s", median < target)
+
+
+def measure_first_run(board: Scoreboard, path: Path) -> None:
+    with tempfile.TemporaryDirectory() as empty_cache:
+        started = time.perf_counter()
+        said = run_solve(path, SWEEPWISE_SERVER="", SWEEPWISE_CACHE_DIR=empty_cache).strip()
+        seconds = time.perf_counter() - started
+    met = seconds < 30 and "compiling" in said
+    board.check("The very first run", f"{seconds:.1f} s, saying {said!r}", "under 30 s, and says so", met)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="few rounds, and no first run")
+    quick = parser.parse_args().quick
+    board = Scoreboard("daemon")
+    with contextlib.ExitStack() as stack:
+        path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "expert.mine"
+        path.write_text(str(expert_positions()[100]), encoding="utf-8")
+        address = stack.enter_context(Daemon()).address
+        measure_latency(board, address, rounds=1 if quick else 5)
+        measure_cancelling(board, address, times=2 if quick else 15)
+        measure_commands(board, address, path, runs=1 if quick else 9)
+        if not quick:
+            measure_first_run(board, path)
+
+
+if __name__ == "__main__":
+    main()
