@@ -76,7 +76,7 @@ def _check_daemon(endpoint: Endpoint) -> Iterator[Finding]:
             yield from _check_strategies(solver, [strategy.name for strategy in report.strategies])
     except DaemonUnavailable as error:
         fix = (
-            "check --server (or SWEEPWISE_SERVER), the token and TLS against the daemon's `listening` log line"
+            "check --server (or SWEEPWISE_SERVER), the token and TLS against `listening` in its log"
             if endpoint.address
             else "run `sweepwise serve` to see the whole error; reinstalling sweepwise usually mends it"
         )

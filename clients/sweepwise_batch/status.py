@@ -40,8 +40,9 @@ def _lines(endpoint: Endpoint, report: DaemonStatus) -> list[str]:
     ]
     if endpoint.address:
         lines += [
-            f"Limits      a request: {limits.max_cells:,} cells, {limits.max_message_bytes // _MEGABYTE:,} MB "
-            f"sent, {limits.max_seconds:g} s, {limits.max_memory_bytes // _MEGABYTE:,} MB of memory",
+            f"Limits      a request: {limits.max_cells:,} cells, "
+            f"{limits.max_message_bytes // _MEGABYTE:,} MB sent, "
+            f"{limits.max_seconds:g} s, {limits.max_memory_bytes // _MEGABYTE:,} MB of memory",
             f"            {limits.max_games:,} games a call, {limits.max_streams:,} streams a client, "
             f"a queue of {limits.max_queue:,}",
         ]

@@ -23,7 +23,7 @@ def package_of(entry: EntryPoint) -> str:
 
 
 def build_command(entry: EntryPoint) -> Callable[[list[str]], object]:
-    """Imports the plugin, which may raise anything. The result takes the arguments, and ends by SystemExit."""
+    """Imports the plugin, which may raise anything. The result takes arguments, and ends by SystemExit."""
     import typer
 
     function = entry.load()

@@ -20,8 +20,10 @@ from sweepwise.wire.enums import FIRST_CLICKS
 from sweepwise.wire.statuses import encode_status
 from sweepwise_server import warmup
 from sweepwise_server.engine.control import Control
-from sweepwise_server.service import analyses, backend
+from sweepwise_server.service import backend
 from sweepwise_server.service.admission import Admission, parse
+from sweepwise_server.service.analyses import Analyses
+from sweepwise_server.service.game_stream import GameStream
 from sweepwise_server.service.gate import Context, Gate
 from sweepwise_server.service.scheduler import Scheduler
 from sweepwise_server.service.settings import Settings
@@ -39,6 +41,7 @@ class SolverService:
         self.is_warm = False
         self._limits = settings.limits
         self._admission = Admission(settings.limits)
+        self._analyses = Analyses(self.scheduler, self._admission)
         self._started = time.monotonic()
         self._engine = warmup.source_digest()
 
@@ -73,24 +76,15 @@ class SolverService:
         )
 
     async def _analyze(self, data: bytes, context: Context, client: str) -> None:
-        request = parse(pb.AnalyzeRequest, data)
-        position, options = (
-            self._admission.position(request.position),
-            self._admission.options(request.options),
-        )
-        analysis = analyses.RunningAnalysis(self.scheduler, client, position, options)
-        await context.write(await analysis.stream(context.write))
+        answer = self._analyses.begin(parse(pb.AnalyzeRequest, data), client)
+        await context.write(answer if isinstance(answer, bytes) else await answer.finish(context.write))
 
     async def _solve(self, data: bytes, context: Context, client: str) -> bytes:
-        request = parse(pb.SolveRequest, data)
-        position, options = (
-            self._admission.position(request.position),
-            self._admission.options(request.options),
-        )
-        return await self._run(client, functools.partial(analyses.solve, position, options), options.strategy)
+        answer = self._analyses.begin(parse(pb.SolveRequest, data), client)
+        return answer if isinstance(answer, bytes) else await answer.finish()
 
     async def _analyze_game(self, requests: object, context: Context, client: str) -> None:
-        await analyses.GameStream(self.scheduler, self._admission, context, client).serve(self.gate.draining)
+        await GameStream(self._analyses, context, client).serve(self.gate.draining)
 
     async def _simulate(self, data: bytes, context: Context, client: str) -> None:
         request = parse(pb.SimulateRequest, data)

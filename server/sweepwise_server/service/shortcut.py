@@ -1,0 +1,63 @@
+"""Maps an everyday position on the event loop: handing it to a thread would cost more than the count."""
+
+import time
+from typing import NoReturn
+
+from sweepwise.analysis import Advice, AnalysisOptions, Deductions, Method, Update
+from sweepwise.position import Position
+from sweepwise_server.engine.control import Control
+from sweepwise_server.service import backend
+
+_MAX_CELLS = 1024
+# After a costly position the shortcut rests, so that such positions take at most a fifth of the loop's time.
+_COSTLY_SECONDS = 0.002
+_REST_FACTOR = 4
+
+
+class _WouldTakeLong(Exception):
+    pass
+
+
+class _Impatient(Control):
+    """The engine puts whatever may take long under a deadline, and this gives up there."""
+
+    def until(self, *arguments: object) -> NoReturn:
+        raise _WouldTakeLong
+
+
+class Shortcut:
+    def __init__(self) -> None:
+        self._control = _Impatient()
+        self._resting_until = 0.0
+
+    def analyze(self, position: Position, options: AnalysisOptions) -> list[Update]:
+        """The whole analysis, or the deductions and the map where a guess must follow, or nothing."""
+        if time.monotonic() < self._resting_until or not _is_everyday(position, options):
+            return []
+        started = time.thread_time()
+        try:
+            return self._cheap_updates(position, options)
+        except _WouldTakeLong:
+            return []
+        finally:
+            seconds = time.thread_time() - started
+            if seconds > _COSTLY_SECONDS:
+                self._resting_until = time.monotonic() + _REST_FACTOR * seconds
+
+    def _cheap_updates(self, position: Position, options: AnalysisOptions) -> list[Update]:
+        updates = backend.analyze(position, options, self._control)
+        deductions = next(updates)
+        if not (isinstance(deductions, Deductions) and deductions.complete):
+            return []
+        if options.advise and not deductions.safe:
+            return [deductions, next(updates)]
+        return [deductions, *updates]
+
+
+def is_whole(updates: list[Update]) -> bool:
+    return bool(updates) and isinstance(updates[-1], Advice)
+
+
+def _is_everyday(position: Position, options: AnalysisOptions) -> bool:
+    is_plain = options.method == Method.AUTO and not options.explain
+    return is_plain and position.cells.size <= _MAX_CELLS and backend.is_built_in(options.strategy)
