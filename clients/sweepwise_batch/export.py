@@ -67,10 +67,12 @@ def export(
         record = solver.export_game(stored.simulation if stored else simulation, game)
         if stored and stored != Setup.on(solver.status(), stored.simulation):
             notify(f"Another version played campaign {campaign}, so its moves may have been different.")
-    data = formats.write(formats.Document.of_record(replace(record, moves=record.moves[:moves])), "game")
+    kept = replace(record, moves=record.moves[:moves])
+    data = formats.write(formats.Document.of_record(kept), "game")
     if output:
         output.write_bytes(data)
-        notify(f"Wrote {output}: game {game}, {record.replay().state} in {len(record.moves)} moves.")
+        part = f"{len(kept.moves)} of its {len(record.moves)} moves"
+        notify(f"Wrote {output}: game {game}, which was {record.replay().state}, with {part}.")
     else:
         sys.stdout.buffer.write(data)
 

@@ -50,7 +50,7 @@ def _verdict(pairs: Pairs) -> str:
 
 
 def _test_lines(pairs: Pairs, test: Sprt) -> list[tuple[str, str]]:
-    h0, h1 = f"{100 * test.h0:+g}", f"{100 * test.h1:+g}"
+    h0, h1 = f"{100 * test.h0:g}", f"{100 * test.h1:g}"
     verdicts = {
         Decision.H1: f"passed: A - B is more than {h0} points (H1 accepted)",
         Decision.H0: f"failed: A - B is less than {h1} points (H0 accepted)",
