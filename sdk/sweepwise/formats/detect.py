@@ -50,6 +50,13 @@ class Part:
     """Its line or its name, in a file of several."""
     id: Any = None
 
+    @classmethod
+    def failing(cls, error: InvalidInput) -> "Part":
+        def read() -> Document:
+            raise error
+
+        return cls(read)
+
 
 def find_parts(data: str | bytes, dialect: Legend, mines: int | None) -> list[Part]:
     check_length(len(data))
@@ -120,7 +127,7 @@ def _zipped_parts(data: bytes, dialect: Legend, mines: int | None) -> list[Part]
                 raise InvalidInput("this is an archive inside an archive: unpack it first")
             found = find_parts(member, dialect, mines)
         except InvalidInput as error:
-            found = [failed(error)]
+            found = [Part.failing(error)]
         parts += [replace(part, where=f"{name}:{part.where}".rstrip(":")) for part in found]
     if not parts:
         raise InvalidInput("the ZIP archive is empty")
@@ -147,19 +154,12 @@ def _unzipped(data: bytes) -> Iterator[tuple[str, bytes]]:
         raise InvalidInput(f"the ZIP archive is cut short, damaged or locked: {error}") from None
 
 
-def failed(error: InvalidInput) -> Part:
-    def read() -> Document:
-        raise error
-
-    return Part(read)
-
-
 def _text_parts(content: str, dialect: Legend, mines: int | None) -> list[Part]:
     if jsonl.recognises(content):
         return [
             Part(functools.partial(jsonl.read, value, dialect), str(line), jsonl.id_of(value))
             for line, value in jsonl.values(content)
-        ] or [failed(InvalidInput("the JSON holds no position"))]
+        ] or [Part.failing(InvalidInput("the JSON holds no position"))]
     if rawvf.recognises(content):
         return [_named("RAWVF replay", rawvf.read, content)]
     if len(content) > _MAX_BOARD_CHARACTERS:

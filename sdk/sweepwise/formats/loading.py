@@ -2,8 +2,10 @@
 
 import os
 from typing import BinaryIO
+from urllib.parse import unquote
 
 from sweepwise.errors import InvalidInput
+from sweepwise.formats import links, tatham
 
 MAX_BYTES = 256 * 2**20
 _CHUNK = 2**20
@@ -23,6 +25,10 @@ def load_stream(stream: BinaryIO) -> bytes:
 
 
 def load_file(path: str | os.PathLike[str]) -> bytes:
+    """A link or a game ID in place of a file's name is its own content."""
+    name = os.fspath(path)
+    if not os.path.exists(name) and any(module.recognises(unquote(name)) for module in (links, tatham)):
+        return name.encode(errors="replace")
     try:
         with open(path, "rb") as file:
             check_length(os.fstat(file.fileno()).st_size)

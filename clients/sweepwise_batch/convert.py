@@ -1,0 +1,128 @@
+"""`sweepwise convert`: a position, layout or game in another format."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Exit, Option
+
+from sweepwise import formats
+from sweepwise.endpoint import Endpoint
+from sweepwise.errors import InvalidInput
+from sweepwise.formats import Document
+from sweepwise.game import GameRecord
+from sweepwise.options import MinesOption, OutputOption, with_endpoint
+from sweepwise_batch import inputs
+from sweepwise_batch.inputs import DialectOption, MoveOption
+
+_BY_EXTENSION = {
+    ".mine": "mine",
+    ".txt": "mine",
+    ".json": "json",
+    ".jsonl": "json",
+    ".mbf": "mbf",
+    ".abf": "mbf",
+    ".sweep": "game",
+    ".rawvf": "rawvf",
+}
+_POSITIONS = ("mine", "json", "link")
+_LAYOUTS = ("mbf", "tatham", "layout-link")
+_ONE_A_FILE = ("mbf", "game", "rawvf")
+
+
+@with_endpoint
+def convert(
+    file: Annotated[str, Argument(metavar="FILE", help="A file, a folder, a link, a game ID, or - for a pipe.")],
+    *,
+    to: Annotated[
+        str | None,
+        Option(
+            "--to",
+            metavar="FORMAT",
+            help=f"{', '.join(formats.WRITERS)}. Default: by the output's extension, else mine.",
+        ),
+    ] = None,
+    output: OutputOption = None,
+    mines: MinesOption = None,
+    dialect: DialectOption = None,
+    move: MoveOption = None,
+    seed: Annotated[
+        int | None,
+        Option("--seed", metavar="N", help="For a bare position: draw a random layout that fits it."),
+    ] = None,
+    endpoint: Endpoint,
+) -> None:
+    """Write a position, a layout or a game in another format.
+
+    It reads all that `solve` reads. The formats mine, json and link hold a position; mbf, tatham and
+    layout-link hold where the mines lie; game and rawvf hold the moves too.
+
+    Examples:
+      sweepwise convert pasted.txt -o board.mine
+      sweepwise convert game.avf --move 120 --to link
+      sweepwise convert game.avf -o board.mbf
+      sweepwise convert board.mine --seed 1 -o game.sweep
+    """
+    target = _target_format(to, output)
+    inputs.check_dialect(dialect)
+    names = inputs.list_files([file])
+    if output:
+        inputs.check_target(output, names)
+    elif target == "mbf" and sys.stdout.isatty():
+        raise BadParameter("mbf is binary: give --output FILE")
+    boards = [board for name in names for board in inputs.boards_in(name, dialect, mines)]
+    if len(boards) > 1 and target in _ONE_A_FILE:
+        raise InvalidInput(f"{file} holds {len(boards)} boards, and a file in the format {target} holds one")
+
+    written = []
+    for board in boards:
+        try:
+            document = inputs.with_mine_count(inputs.before_move(board.part.read(), move), mines)
+            if target not in _POSITIONS:
+                document = _with_layout(document, seed, endpoint)
+            written.append(formats.write(replace(document, id=board.id) if len(boards) > 1 else document, target))
+        except InvalidInput as error:
+            inputs.complain(board, error)
+        else:
+            for note in (*document.notes, *_losses(document, target)):
+                inputs.complain(board, note)
+    if output and written:
+        output.write_bytes(b"".join(written))
+    else:
+        sys.stdout.buffer.write(b"".join(written))
+    if len(written) < len(boards):
+        raise Exit(1)
+
+
+def _target_format(name: str | None, output: Path | None) -> str:
+    if name is None:
+        if output and output.suffix.lower() not in _BY_EXTENSION:
+            raise BadParameter(f"give --to FORMAT, or an output that ends in {', '.join(_BY_EXTENSION)}")
+        return _BY_EXTENSION[output.suffix.lower()] if output else "mine"
+    name = _BY_EXTENSION.get("." + name.lower().lstrip("."), name.lower())
+    if name not in formats.WRITERS:
+        raise BadParameter(f"{name!r} cannot be written: give one of {', '.join(formats.WRITERS)}")
+    return name
+
+
+def _with_layout(document: Document, seed: int | None, endpoint: Endpoint) -> Document:
+    if document.record is not None:
+        if document.position.mines != document.record.layout.sum():
+            raise InvalidInput("--mines cannot change a layout whose mines are all known")
+        return document
+    if seed is None:
+        raise InvalidInput("a position does not say where the mines lie: give --seed N to draw a layout that fits")
+    with endpoint.connect() as solver:
+        layout = solver.sample_layout(document.position, seed=seed)
+    start = replace(document.position, mines=int(layout.sum()), density=None)
+    return replace(document, position=start, record=GameRecord(layout, start=start))
+
+
+def _losses(document: Document, target: str) -> list[str]:
+    if document.record and target in _POSITIONS:
+        return [f"the format {target} keeps what the player sees, not the hidden mines or the moves"]
+    kept_moves = 1 if target == "tatham" else 0
+    if document.record and target in _LAYOUTS and (document.record.start or document.record.moves[kept_moves:]):
+        return [f"the format {target} keeps where the mines lie, not the progress"]
+    return []

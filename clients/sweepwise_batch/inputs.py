@@ -1,0 +1,149 @@
+"""The boards that a command is given: files, folders, standard input, links and game IDs."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from sweepwise import formats
+from sweepwise.board import standard_mines
+from sweepwise.errors import InvalidInput
+from sweepwise.formats import Document, Part
+from sweepwise.formats.loading import load_file, load_stream
+from sweepwise.formats.text.symbols import DIALECTS, parse_dialect
+from sweepwise.terminal import plain
+
+STANDARD_INPUT = "-"
+_FOLDER_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+FilesArgument = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="FILE...", show_default=False, help="Files, folders, links, game IDs, or - for standard input."
+    ),
+]
+DialectOption = Annotated[
+    str | None,
+    Option(
+        "--dialect",
+        metavar="NAME|PAIRS",
+        help=f"What the symbols of a text board mean: {', '.join(DIALECTS)}, or as in '.=covered,x=flag'.",
+    ),
+]
+MoveOption = Annotated[
+    int | None,
+    Option("--move", min=1, metavar="N", help="Of a game: the board just before move N, as `review` counts."),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    name: str
+    """The file, and the line or member where the file holds several."""
+    part: Part
+    file_content: bytes = b""
+
+    @property
+    def id(self) -> Any:
+        return self.name if self.part.id is None else self.part.id
+
+    @property
+    def title(self) -> str:
+        return plain(self.name if self.part.id is None else f"{self.name} ({self.part.id})")
+
+
+def check_dialect(dialect: str | None) -> None:
+    try:
+        parse_dialect(dialect)
+    except InvalidInput as error:
+        raise BadParameter(str(error)) from None
+
+
+def list_files(arguments: list[str] | None) -> list[str]:
+    """Folders are searched in depth and in order of name. With no argument, a pipe is read."""
+    if not arguments and (sys.stdin is None or sys.stdin.isatty()):
+        raise BadParameter("give a file, a folder, or - to paste a board")
+    return [name for argument in arguments or [STANDARD_INPUT] for name in _files_in(argument) or [argument]]
+
+
+def _files_in(folder: str) -> list[str]:
+    def wanted(names: list[str]) -> list[str]:
+        return sorted(name for name in names if name[0] != "." and name.lower() not in _FOLDER_CLUTTER)
+
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = wanted(folders)
+        files += [path for name in wanted(names) if os.path.isfile(path := os.path.join(parent, name))]
+    return files
+
+
+def boards_in(name: str, dialect: str | None = None, mines: int | None = None) -> Iterator[Board]:
+    """A file that cannot be read gives one board, which raises the error when it is read."""
+    try:
+        content = _content(name)
+        parts = formats.split(content, dialect=dialect, mines=mines)
+    except InvalidInput as error:
+        content, parts = b"", [Part.failing(error)]
+    for part in parts:
+        yield Board(f"{name}:{part.where}" if len(parts) > 1 else name, part, content)
+
+
+def _content(name: str) -> bytes:
+    if name != STANDARD_INPUT:
+        if os.path.isdir(name):
+            raise InvalidInput("the folder holds no files")
+        return load_file(name)
+    if sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
+        print(f"Paste the board, then press {end} on a new line.", file=sys.stderr)
+    return load_stream(sys.stdin.buffer)
+
+
+def before_move(document: Document, move: int | None) -> Document:
+    if move is None:
+        return document
+    record = document.record
+    if record is None or not record.moves:
+        raise InvalidInput("--move needs a game or a replay, and this has no moves")
+    if move > len(record.moves):
+        raise InvalidInput(f"--move {move} is past the end: the game has {len(record.moves)} moves")
+    earlier = replace(record, moves=record.moves[: move - 1])
+    return Document.of_record(earlier, document.format, document.notes)
+
+
+def with_mine_count(document: Document, mines: int | None, density: float | None = None) -> Document:
+    """`mines` overrides the file. Without a count: `density`, else the standard count, which is noted."""
+    position, note = document.position, ""
+    if mines is not None:
+        if position.mines not in (None, mines):
+            note = f"{mines} mines, from --mines; the input says {position.mines}"
+        position = replace(position, mines=mines, density=None)
+    elif position.mines is not None:
+        note = "" if density is None else f"--density is not used: the input says {position.mines} mines"
+    elif chance := density or position.density:
+        position = replace(position, density=chance)
+        note = f"no mine count is given: each cell is taken as a mine with a chance of {chance:g}"
+    elif standard := standard_mines(position.width, position.height):
+        position = replace(position, mines=standard)
+        note = (
+            f"no mine count is given: assumed {standard}, the standard count for "
+            f"{position.width}x{position.height} (--mines sets another)"
+        )
+    return replace(document, position=position, notes=(*document.notes, note) if note else document.notes)
+
+
+def check_target(target: Path, sources: list[str]) -> None:
+    """Finds a mistyped path before the work is done, and keeps an input from being overwritten."""
+    if target.is_dir() or not target.parent.is_dir():
+        raise InvalidInput(f"cannot write {target}: give a file's name, in a folder that exists")
+    if target.exists() and any(os.path.exists(source) and target.samefile(source) for source in sources):
+        raise InvalidInput(f"{target} is an input: write to another file")
+
+
+def complain(board: Board, message: object) -> None:
+    sys.stdout.flush()
+    print(f"sweepwise: {board.title}: {plain(message)}", file=sys.stderr)

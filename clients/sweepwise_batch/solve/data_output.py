@@ -1,0 +1,102 @@
+"""Answers for scripts and spreadsheets."""
+
+import io
+import sys
+from typing import Any
+
+import numpy as np
+
+from sweepwise.analysis import Analysis, Candidate, Reason
+from sweepwise.cell import Cell
+from sweepwise.errors import ImpossiblePosition, SweepwiseError
+from sweepwise.formats import Document
+from sweepwise.rules import FLAG
+from sweepwise.terminal import plain, print_json
+from sweepwise_batch.inputs import Board, complain
+from sweepwise_batch.spreadsheet import CsvWriter
+
+
+def candidate_fields(candidate: Candidate) -> dict[str, Any]:
+    return {
+        "cell": candidate.cell,
+        "name": str(candidate.cell),
+        "safety": candidate.safety,
+        "win_probability": candidate.win_probability,
+        "win_exact": candidate.win_exact,
+        "note": candidate.note,
+    }
+
+
+def _reason_fields(reason: Reason) -> dict[str, Any]:
+    return {
+        "cell": reason.cell,
+        "is_mine": reason.is_mine,
+        "rule": reason.rule,
+        "numbers": reason.numbers,
+        "premises": reason.premises,
+        "text": reason.text,
+    }
+
+
+class JsonOutput:
+    def answer(self, board: Board, document: Document, analysis: Analysis) -> None:
+        position, odds = document.position, analysis.map
+        fields = {
+            "id": board.id,
+            "width": position.width,
+            "height": position.height,
+            "mines": position.mines,
+            "density": position.density,
+            "exact": odds.exact,
+            "probabilities": np.where(position.covered, odds.probabilities.astype(object), None).tolist(),
+            "safe": analysis.safe,
+            "certain_mines": analysis.certain_mines,
+            "wrong_flags": analysis.wrong_flags,
+            "best": candidate_fields(analysis.best) if analysis.best else None,
+            "candidates": [candidate_fields(candidate) for candidate in analysis.advice.candidates],
+            "strategy": analysis.advice.strategy,
+            "engine_ms": odds.engine_ms,
+            "format": document.format,
+            "rows": position.rows,
+            "notes": document.notes,
+        }
+        if analysis.deductions.reasons:
+            fields["reasons"] = [_reason_fields(reason) for reason in analysis.deductions.reasons]
+        if odds.layouts is not None:
+            fields |= {"layouts": odds.layouts, "placements": odds.placements}
+        print_json(fields)
+
+    def failure(self, board: Board, error: SweepwiseError, notes: tuple[str, ...]) -> None:
+        fields = {"id": board.id, "error": str(error), "notes": notes}
+        if isinstance(error, ImpossiblePosition):
+            fields |= {"conflict": error.conflict, "mine_range": error.mine_range}
+        print_json(fields)
+
+
+class CsvOutput:
+    """Errors and notes go to standard error, so that every row is a cell."""
+
+    def __init__(self, with_reasons: bool) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(newline="")
+        header = ["id", "cell", "x", "y", "probability", "status", "flagged", "best", "exact"]
+        self._with_reasons = with_reasons
+        self._writer = CsvWriter(sys.stdout, header + ["reason"] * with_reasons)
+
+    def answer(self, board: Board, document: Document, analysis: Analysis) -> None:
+        for note in document.notes:
+            complain(board, note)
+        position, name = document.position, plain(board.id)
+        best = analysis.best.cell if analysis.best else None
+        reasons = {reason.cell: reason.text for reason in analysis.deductions.reasons}
+        chances, codes = analysis.probabilities.tolist(), position.cells.tolist()
+        for y, x in np.argwhere(position.covered).tolist():
+            cell, chance = Cell(x, y), chances[y][x]
+            status = {0: "safe", 1: "mine"}.get(chance, "uncertain")
+            row = [name, str(cell), x, y, chance, status, codes[y][x] == FLAG, cell == best, analysis.exact]
+            self._writer.write(row + [reasons.get(cell)] * self._with_reasons)
+        sys.stdout.flush()
+
+    def failure(self, board: Board, error: SweepwiseError, notes: tuple[str, ...]) -> None:
+        for message in (*notes, error):
+            complain(board, message)

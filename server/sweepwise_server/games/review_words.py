@@ -1,0 +1,80 @@
+"""A review's sentences."""
+
+from sweepwise.cell import Cell
+from sweepwise.game import Action, Move
+from sweepwise.review import GameReview, MoveKind, MoveReview, Verdict
+from sweepwise.terminal import percent
+from sweepwise_server.games.review_patterns import Miss
+
+
+def _subject(move: Move) -> str:
+    return f"The chord on {move.cell}" if move.action == Action.CHORD else str(move.cell)
+
+
+def _risk(guess: MoveReview) -> str:
+    return f"{'' if guess.exact else 'about '}{percent(guess.risk)}"
+
+
+def of_safe_move(move: Move) -> str:
+    return f"{_subject(move)} was proven safe."
+
+
+def of_wrong_flag(move: Move, chance: float) -> str:
+    seen = f"its chance of one was {percent(chance)}" if chance else "it was proven safe"
+    return f"The flag on {move.cell} is on no mine: {seen}."
+
+
+def of_coin_flip(move: Move) -> str:
+    return f"{_subject(move)} was a 50/50 that no later number could have settled."
+
+
+def of_forced_guess(guess: MoveReview) -> str:
+    nothing_safe = "No cell was safe" if guess.exact else "No cell was found to be safe"
+    text = f"{nothing_safe}. {_subject(guess.move)} had a risk of {_risk(guess)}"
+    if not guess.candidates:
+        return text + "."
+    best = guess.candidates[0]
+    if best.cell == guess.move.cell:
+        return text + ", and was the best guess."
+    if not guess.worse_than_best:
+        return f"{text}, close to the best guess, {best.cell} at {percent(guess.best_risk)}."
+    text += f"; {best.cell} was better, at {percent(guess.best_risk)}"
+    own = next((other for other in guess.candidates if other.cell == guess.move.cell), None)
+    if own and own.win_probability is not None and best.win_probability is not None:
+        about = "" if own.win_exact and best.win_exact else "about "
+        text += f": it wins {about}{percent(best.win_probability)} against {percent(own.win_probability)}"
+    return text + "."
+
+
+def of_needless_guess(guess: MoveReview, miss: Miss | None, wrong_flags: list[Cell]) -> str:
+    is_chord, safe = guess.move.action == Action.CHORD, guess.missed_safe
+    if guess.risk < 1:
+        text = f"{_subject(guess.move)} had a risk of {_risk(guess)}"
+    else:
+        text = f"{_subject(guess.move)} {'was sure to hit a mine' if is_chord else 'was a proven mine'}"
+    if safe:
+        named = miss.reason.cell if miss and miss.reason.cell in safe else safe[0]
+        others = {1: " was", 2: " and 1 more cell were"}.get(len(safe), f" and {len(safe) - 1} more cells were")
+        text += f", while {named}{others} safe"
+    text += "."
+    if wrong_flags:
+        text += f" It trusted the wrong flag on {wrong_flags[0]}."
+    return f"{text} {miss.reason.text}" if miss else text
+
+
+def of_game(review: GameReview) -> str:
+    guesses = [move for move in review.moves if move.risk > 0]
+    if review.verdict is Verdict.WON_BY_LOGIC:
+        return "Won by logic alone: every move was proven safe."
+    if review.verdict is Verdict.UNFINISHED or review.decisive_move is None:
+        return f"Unfinished, with {review.bbbv_solved} of {review.bbbv} 3BV done."
+    number, decisive = review.decisive_move + 1, review.moves[review.decisive_move]
+    if review.verdict is Verdict.WON_WITH_LUCK:
+        needless = sum(move.kind is MoveKind.NEEDLESS_GUESS for move in guesses)
+        count = "1 guess" if len(guesses) == 1 else f"{len(guesses)} guesses"
+        return (
+            f"Won with luck: {count}{f', {needless} needless' if needless else ''}, "
+            f"and a chance of {percent(review.survival)} to survive {'it' if len(guesses) == 1 else 'them all'}."
+        )
+    cause = "by a mistake" if review.verdict is Verdict.MISTAKE else "by bad luck"
+    return f"Lost {cause} at move {number}. {decisive.text}"
