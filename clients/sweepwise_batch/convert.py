@@ -33,7 +33,9 @@ _ONE_A_FILE = ("mbf", "game", "rawvf")
 
 @with_endpoint
 def convert(
-    file: Annotated[str, Argument(metavar="FILE", help="A file, a folder, a link, a game ID, or - for a pipe.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A file, a folder, a link, a game ID, or - for a pipe.")
+    ],
     *,
     to: Annotated[
         str | None,
@@ -81,7 +83,9 @@ def convert(
             document = inputs.with_mine_count(inputs.before_move(board.part.read(), move), mines)
             if target not in _POSITIONS:
                 document = _with_layout(document, seed, endpoint)
-            written.append(formats.write(replace(document, id=board.id) if len(boards) > 1 else document, target))
+            written.append(
+                formats.write(replace(document, id=board.id) if len(boards) > 1 else document, target)
+            )
         except InvalidInput as error:
             inputs.complain(board, error)
         else:
@@ -112,7 +116,9 @@ def _with_layout(document: Document, seed: int | None, endpoint: Endpoint) -> Do
             raise InvalidInput("--mines cannot change a layout whose mines are all known")
         return document
     if seed is None:
-        raise InvalidInput("a position does not say where the mines lie: give --seed N to draw a layout that fits")
+        raise InvalidInput(
+            "a position does not say where the mines lie: give --seed N to draw a layout that fits"
+        )
     with endpoint.connect() as solver:
         layout = solver.sample_layout(document.position, seed=seed)
     start = replace(document.position, mines=int(layout.sum()), density=None)
@@ -123,6 +129,10 @@ def _losses(document: Document, target: str) -> list[str]:
     if document.record and target in _POSITIONS:
         return [f"the format {target} keeps what the player sees, not the hidden mines or the moves"]
     kept_moves = 1 if target == "tatham" else 0
-    if document.record and target in _LAYOUTS and (document.record.start or document.record.moves[kept_moves:]):
+    if (
+        document.record
+        and target in _LAYOUTS
+        and (document.record.start or document.record.moves[kept_moves:])
+    ):
         return [f"the format {target} keeps where the mines lie, not the progress"]
     return []

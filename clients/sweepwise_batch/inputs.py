@@ -23,7 +23,9 @@ _FOLDER_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 FilesArgument = Annotated[
     list[str] | None,
     Argument(
-        metavar="FILE...", show_default=False, help="Files, folders, links, game IDs, or - for standard input."
+        metavar="FILE...",
+        show_default=False,
+        help="Files, folders, links, game IDs, or - for standard input.",
     ),
 ]
 DialectOption = Annotated[

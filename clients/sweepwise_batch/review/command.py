@@ -29,7 +29,8 @@ def review(
     ] = False,
     as_json: JsonOption = False,
     html: Annotated[
-        Path | None, Option("--html", metavar="FILE", help="Also write a report with the boards drawn.")
+        Path | None,
+        Option("--html", "--output", "-o", metavar="FILE", help="Also write a report with the boards drawn."),
     ] = None,
     endpoint: Endpoint,
 ) -> None:
@@ -55,7 +56,9 @@ def review(
             try:
                 document = board.part.read()
                 record = document.require_record("a review")
-                game = ReviewedGame(board.title, record, solver.review(record, strategy=player), document.notes)
+                game = ReviewedGame(
+                    board.title, record, solver.review(record, strategy=player), document.notes
+                )
                 if report:
                     report.add(game)
             except DaemonUnavailable:

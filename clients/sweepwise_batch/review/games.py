@@ -98,7 +98,11 @@ class Habits:
             self.efficiencies.append(review.efficiency)
 
     def results(self) -> Figures:
-        return [(name.capitalize(), str(self.verdicts[kind])) for kind, name in VERDICTS.items() if self.verdicts[kind]]
+        return [
+            (name.capitalize(), str(self.verdicts[kind]))
+            for kind, name in VERDICTS.items()
+            if self.verdicts[kind]
+        ]
 
     def figures(self) -> Figures:
         labels, clicks = self.labels, self.labels.total()

@@ -9,7 +9,9 @@ from sweepwise.terminal import percent, plain
 from sweepwise_batch.review.games import VERDICTS, Habits, ReviewedGame, is_notable, label, missed_patterns
 from sweepwise_batch.solve.data_output import candidate_fields
 
-TABLE_HEAD = f"{'Board':<10} {'Result':<17} {'Time':>8} {'3BV':>4} {'3BV/s':>5} {'Needless':>8} {'Survival':>8}  Game"
+TABLE_HEAD = (
+    f"{'Board':<10} {'Result':<17} {'Time':>8} {'3BV':>4} {'3BV/s':>5} {'Needless':>8} {'Survival':>8}  Game"
+)
 
 
 def _wrapped(lead: str, text: str) -> str:

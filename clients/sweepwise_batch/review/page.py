@@ -47,7 +47,14 @@ class Report:
         drawings = list(self._drawings(game))
         verdict, is_first = VERDICTS[game.review.verdict], not self._games
         self._games.append(
-            render_page("review_game.html", game=game, drawings=drawings, verdict=verdict, is_open=is_first, **_HELPERS)
+            render_page(
+                "review_game.html",
+                game=game,
+                drawings=drawings,
+                verdict=verdict,
+                is_open=is_first,
+                **_HELPERS,
+            )
         )
 
     def add_failure(self, title: str, message: str) -> None:
@@ -55,7 +62,9 @@ class Report:
 
     def html(self, habits: Habits) -> str:
         heat = [(step, *heat_colour(step / 20)) for step in range(21)]
-        return render_page("review.html", habits=habits, games=self._games, failures=self._failures, heat=heat)
+        return render_page(
+            "review.html", habits=habits, games=self._games, failures=self._failures, heat=heat
+        )
 
     def _drawings(self, game: ReviewedGame) -> Iterator[Drawing]:
         moves = game.review.moves

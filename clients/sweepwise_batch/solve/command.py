@@ -43,7 +43,9 @@ def solve(
     ] = Method.AUTO,
     time_budget: Annotated[
         float | None,
-        Option("--time-budget", metavar="SECONDS", help="For each position. Past it, the map is an estimate."),
+        Option(
+            "--time-budget", metavar="SECONDS", help="For each position. Past it, the map is an estimate."
+        ),
     ] = None,
     first_click: FirstClickOption = FirstClick.SAFE,
     seed: SeedOption = 0,
@@ -53,7 +55,13 @@ def solve(
     as_csv: Annotated[bool, Option("--csv", help="Print one CSV row for each covered cell.")] = False,
     picture: Annotated[
         Path | None,
-        Option("--draw", metavar="FILE", help="Write the screenshot here, with the probabilities drawn on it."),
+        Option(
+            "--draw",
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the screenshot here, with the probabilities drawn on it.",
+        ),
     ] = None,
     endpoint: Endpoint,
 ) -> None:

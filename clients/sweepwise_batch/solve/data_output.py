@@ -13,7 +13,7 @@ from sweepwise.formats import Document
 from sweepwise.rules import FLAG
 from sweepwise.terminal import plain, print_json
 from sweepwise_batch.inputs import Board, complain
-from sweepwise_batch.spreadsheet import CsvWriter
+from sweepwise_batch.spreadsheet import CsvWriter, Value
 
 
 def candidate_fields(candidate: Candidate) -> dict[str, Any]:
@@ -41,6 +41,8 @@ def _reason_fields(reason: Reason) -> dict[str, Any]:
 class JsonOutput:
     def answer(self, board: Board, document: Document, analysis: Analysis) -> None:
         position, odds = document.position, analysis.map
+        probabilities = odds.probabilities.astype(object)
+        probabilities[~position.covered] = None
         fields = {
             "id": board.id,
             "width": position.width,
@@ -48,7 +50,7 @@ class JsonOutput:
             "mines": position.mines,
             "density": position.density,
             "exact": odds.exact,
-            "probabilities": np.where(position.covered, odds.probabilities.astype(object), None).tolist(),
+            "probabilities": probabilities.tolist(),
             "safe": analysis.safe,
             "certain_mines": analysis.certain_mines,
             "wrong_flags": analysis.wrong_flags,
@@ -93,8 +95,18 @@ class CsvOutput:
         for y, x in np.argwhere(position.covered).tolist():
             cell, chance = Cell(x, y), chances[y][x]
             status = {0: "safe", 1: "mine"}.get(chance, "uncertain")
-            row = [name, str(cell), x, y, chance, status, codes[y][x] == FLAG, cell == best, analysis.exact]
-            self._writer.write(row + [reasons.get(cell)] * self._with_reasons)
+            row: list[Value] = [
+                name,
+                str(cell),
+                x,
+                y,
+                chance,
+                status,
+                codes[y][x] == FLAG,
+                cell == best,
+                analysis.exact,
+            ]
+            self._writer.write([*row, reasons.get(cell)] if self._with_reasons else row)
         sys.stdout.flush()
 
     def failure(self, board: Board, error: SweepwiseError, notes: tuple[str, ...]) -> None:

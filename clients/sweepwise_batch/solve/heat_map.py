@@ -63,7 +63,9 @@ def draw(analysis: Analysis, screen: Screen) -> Iterator[str]:
     size = 2 if screen.colours and position.width * 2 <= room < position.width * 3 else 3
     risks = np.nan_to_num(analysis.probabilities)
     steps = np.select(
-        [risks == 0, risks == 1, risks < 0.005], [_SAFE, _MINE, _UNDER_ONE], np.clip(np.rint(100 * risks), 1, 99)
+        [risks == 0, risks == 1, risks < 0.005],
+        [_SAFE, _MINE, _UNDER_ONE],
+        np.clip(np.rint(100 * risks), 1, 99),
     )
     cell = functools.cache(functools.partial(_cell, screen, size))
     rows = [

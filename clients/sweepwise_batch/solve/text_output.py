@@ -37,7 +37,9 @@ class TextOutput:
     def _wrapped(self, label: str, text: str) -> str:
         columns = max(self._screen.columns or _PIPE_COLUMNS, 40)
         indent = " " * len(label)
-        return textwrap.fill(text, columns, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False)
+        return textwrap.fill(
+            text, columns, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+        )
 
     def _field(self, label: str, text: str) -> str:
         return self._wrapped(label.ljust(_LABEL_WIDTH), text)
@@ -49,7 +51,9 @@ class TextOutput:
         if analysis.wrong_flags:
             yield self._field("Wrong flags:", _listed(analysis.wrong_flags))
         if analysis.map.layouts is not None:
-            yield self._field("Brute force:", f"{analysis.map.layouts:,} of {analysis.map.placements:,} placements fit")
+            yield self._field(
+                "Brute force:", f"{analysis.map.layouts:,} of {analysis.map.placements:,} placements fit"
+            )
         best = analysis.best
         yield self._field("Best move:", _described(best) if best else "none, the board is finished")
         if best and best.safety < 1:

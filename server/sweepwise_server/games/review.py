@@ -6,7 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from sweepwise.analysis import Advice, AnalysisOptions, Candidate, Deductions, ProbabilityMap, Strategy, Update
+from sweepwise.analysis import (
+    Advice,
+    AnalysisOptions,
+    Candidate,
+    Deductions,
+    ProbabilityMap,
+    Strategy,
+    Update,
+)
 from sweepwise.board import FirstClick
 from sweepwise.cell import Cell
 from sweepwise.game import Action, Game, GameRecord, GameState, Move
@@ -91,7 +99,9 @@ class _Judge:
         if game.state is GameState.FRESH:
             is_protected = self._first_click != FirstClick.ANY and not game.layout[move.cell.y, move.cell.x]
             risk = 0.0 if is_protected else game.mines / game.layout.size
-            return MoveReview(move, MoveKind.FIRST_CLICK, risk, risk, text=f"The first click, on {move.cell}.")
+            return MoveReview(
+                move, MoveKind.FIRST_CLICK, risk, risk, text=f"The first click, on {move.cell}."
+            )
         if not self._are_proven(targets):
             odds = self._map(game.position)
             if not self._are_proven(targets):

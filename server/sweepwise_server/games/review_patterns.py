@@ -34,7 +34,9 @@ class Miss(NamedTuple):
     pattern: str
 
 
-def find_miss(position: Position, reasons: tuple[Reason, ...], cells: Iterable[Cell], near: Cell) -> Miss | None:
+def find_miss(
+    position: Position, reasons: tuple[Reason, ...], cells: Iterable[Cell], near: Cell
+) -> Miss | None:
     """The easiest of `cells` to see, and among equals the nearest. None if no reason was found in time."""
     hardest_step: dict[Cell, Reason] = {}
     for reason in reasons:

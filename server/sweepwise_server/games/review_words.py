@@ -54,7 +54,9 @@ def of_needless_guess(guess: MoveReview, miss: Miss | None, wrong_flags: list[Ce
         text = f"{_subject(guess.move)} {'was sure to hit a mine' if is_chord else 'was a proven mine'}"
     if safe:
         named = miss.reason.cell if miss and miss.reason.cell in safe else safe[0]
-        others = {1: " was", 2: " and 1 more cell were"}.get(len(safe), f" and {len(safe) - 1} more cells were")
+        others = {1: " was", 2: " and 1 more cell were"}.get(
+            len(safe), f" and {len(safe) - 1} more cells were"
+        )
         text += f", while {named}{others} safe"
     text += "."
     if wrong_flags:
@@ -74,7 +76,7 @@ def of_game(review: GameReview) -> str:
         count = "1 guess" if len(guesses) == 1 else f"{len(guesses)} guesses"
         return (
             f"Won with luck: {count}{f', {needless} needless' if needless else ''}, "
-            f"and a chance of {percent(review.survival)} to survive {'it' if len(guesses) == 1 else 'them all'}."
+            f"and a chance of {percent(review.survival)} to survive."
         )
     cause = "by a mistake" if review.verdict is Verdict.MISTAKE else "by bad luck"
     return f"Lost {cause} at move {number}. {decisive.text}"
