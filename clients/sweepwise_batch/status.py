@@ -2,8 +2,12 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Annotated
+
+from typer import Option
 
 from sweepwise.endpoint import Endpoint
+from sweepwise.errors import DaemonUnavailable
 from sweepwise.options import JsonOption, with_endpoint
 from sweepwise.status import DaemonStatus
 from sweepwise.terminal import plain, print_json
@@ -12,7 +16,12 @@ _MEGABYTE = 2**20
 
 
 @with_endpoint
-def status(as_json: JsonOption = False, *, endpoint: Endpoint) -> None:
+def status(
+    as_json: JsonOption = False,
+    ready: Annotated[bool, Option("--ready", help="Exit with 3 unless its kernels are warm.")] = False,
+    *,
+    endpoint: Endpoint,
+) -> None:
     """Show a daemon's version, load, limits and strategies.
 
     Examples:
@@ -25,6 +34,8 @@ def status(as_json: JsonOption = False, *, endpoint: Endpoint) -> None:
         print_json({"server": endpoint.address, **asdict(report)})
     else:
         print(*map(plain, _lines(endpoint, report)), sep="\n")
+    if ready and not report.ready:
+        raise DaemonUnavailable("the daemon is still warming up")
 
 
 def _lines(endpoint: Endpoint, report: DaemonStatus) -> list[str]:
