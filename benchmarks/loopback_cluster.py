@@ -23,16 +23,21 @@ class Cluster:
     refused_sockets: Path
 
 
+def kept_on_loopback(log: Path) -> dict[str, str]:
+    """An environment in which Python refuses every other address, and notes it in `log`."""
+    guard = Path(__file__).with_name("loopback_only")
+    return {**os.environ, "PYTHONPATH": str(guard), "REFUSED_SOCKETS_LOG": str(log)}
+
+
 @contextmanager
 def loopback_cluster(folder: Path, workers: int) -> Iterator[Cluster]:
     """Yields once every worker has joined. Each has one thread and a daemon of its own."""
     refused, contact, log_path = folder / "refused.log", folder / "scheduler.json", folder / "dask.log"
     refused.touch()
-    guard = {
-        "PYTHONPATH": str(Path(__file__).with_name("loopback_only")),
-        "REFUSED_SOCKETS_LOG": str(refused),
+    environment = kept_on_loopback(refused) | {
+        "SWEEPWISE_SERVER": "",
+        "DASK_TEMPORARY_DIRECTORY": str(folder),
     }
-    environment = {**os.environ, **guard, "SWEEPWISE_SERVER": "", "DASK_TEMPORARY_DIRECTORY": str(folder)}
     with ExitStack() as stack:
         log = stack.enter_context(log_path.open("w"))
 

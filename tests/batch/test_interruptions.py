@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from benchmarks.loopback_cluster import loopback_cluster
+from benchmarks.loopback_cluster import kept_on_loopback, loopback_cluster
 from sweepwise import InvalidInput, Level, Simulation, Strategy
 from sweepwise_batch.campaigns import chunks
 from sweepwise_batch.campaigns.setup import Setup
@@ -106,14 +106,15 @@ def test_two_runs_at_once_lose_nothing_and_count_nothing_twice(campaign, store, 
         assert_undisturbed(fields)
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@pytest.fixture
+def cluster(tmp_path):
     require_module("distributed")
-    with loopback_cluster(tmp_path_factory.mktemp("dask"), workers=2) as cluster:
+    with loopback_cluster(tmp_path, workers=2) as cluster:
         yield cluster
+    assert cluster.refused_sockets.read_text() == ""
 
 
-def kill_a_busy_worker(cluster, run):
+def kill_a_busy_worker(cluster, run, store):
     """Returns the worker's own daemon."""
     import distributed
 
@@ -124,35 +125,39 @@ def kill_a_busy_worker(cluster, run):
             tasks = observer.processing([address])[address]
             return any("play_range" in task for task in tasks) and psutil.Process(victim).children()
 
-        wait_until(is_playing, run)
+        wait_until(lambda: stored_games(store) and is_playing(), run)
         (own,) = psutil.Process(victim).children()
         os.kill(victim, signal.SIGKILL)
     return own
 
 
 def test_dask_gives_the_local_result_though_a_worker_is_killed(campaign, store, cluster, assert_undisturbed):
-    with campaign(40_000, "--scheduler", cluster.address, env=cluster.environment) as process:
-        orphan = kill_a_busy_worker(cluster, process)
-        assert stored_games(store) < 40_000
+    with campaign(80_000, "--scheduler", cluster.address, env=cluster.environment) as process:
+        orphan = kill_a_busy_worker(cluster, process, store)
+        assert stored_games(store) < 80_000
         fields = finish(process)
-    assert fields["games"] == stored_games(store) == 40_000
+    assert fields["games"] == stored_games(store) == 80_000
     assert_undisturbed(fields)
     wait_until(lambda: has_ended(orphan))
-    assert cluster.refused_sockets.read_text() == ""
 
 
-def test_an_error_on_a_worker_reaches_the_user(cluster, run_cli, store):
-    options = ("--scheduler", cluster.address, "--store", store)
-    done = run_cli("simulate", "--strategy", "safest:nonsense=1", *options, env=cluster.environment)
+def test_a_workers_error_and_a_lost_scheduler_are_explained(campaign, store, cluster, run_cli):
+    on_dask = ("--scheduler", cluster.address, "--store", store)
+    done = run_cli("simulate", "--strategy", "safest:nonsense=1", *on_dask, env=cluster.environment)
     assert_refused(done, "no parameter 'nonsense'")
+    with campaign(ENDLESS, *on_dask, env=cluster.environment) as process:
+        wait_for_progress(store, process)
+        cluster.scheduler.kill()
+        _, stderr = process.communicate()
+    assert process.returncode == 3
+    assert stderr == "sweepwise: the Dask scheduler was lost: run the same command to resume\n"
 
 
-def test_the_loopback_guard_stops_what_it_should(cluster, tmp_path):
+def test_the_loopback_guard_stops_what_it_should(tmp_path):
     # Only the event is raised: no socket is made.
-    script = "import sys; sys.audit('socket.connect', None, ('192.0.2.1', 80))"
-    environment = cluster.environment | {"REFUSED_SOCKETS_LOG": str(tmp_path / "log")}
+    command = [sys.executable, "-c", "import sys; sys.audit('socket.connect', None, ('192.0.2.1', 80))"]
     assert (
-        subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True).returncode == 1
+        subprocess.run(command, env=kept_on_loopback(tmp_path / "log"), capture_output=True).returncode == 1
     )
     assert (tmp_path / "log").read_text() == "socket.connect 192.0.2.1\n"
 

@@ -7,6 +7,7 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -14,7 +15,7 @@ import sweepwise
 from sweepwise import Cell, FirstClick, InvalidInput, Level, Position, Simulation, Strategy, StrategyFailed
 from sweepwise_batch.campaigns.chunks import join
 from sweepwise_server.engine.control import Control
-from sweepwise_server.plugins import close_plugins, play_games_with_plugin, process, registry
+from sweepwise_server.plugins import close_plugins, games, play_games_with_plugin, process, registry
 from tests.batch.processes import (
     assert_refused,
     free_address,
@@ -172,12 +173,24 @@ def test_a_plugin_runs_apart_from_the_daemon_and_its_settings(client, host, note
     assert seen == {"parameters": "(3, 2.0)", "settings": [], "engine": []}
 
 
-def test_a_plugin_is_sent_only_the_position_its_analysis_and_its_parameters(site, monkeypatch, request):
+@pytest.fixture
+def installed_here(site, monkeypatch):
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site))
     registry._entry_points.cache_clear()
-    request.addfinalizer(registry._entry_points.cache_clear)
-    request.addfinalizer(close_plugins)
+    yield
+    close_plugins()
+    registry._entry_points.cache_clear()
+
+
+def test_a_loss_on_a_cell_called_safe_fails_the_run(installed_here, monkeypatch):
+    # A dealer that breaks the first click's promise.
+    monkeypatch.setattr(games, "deal", lambda *_: np.array([[True, False]]))
+    with pytest.raises(StrategyFailed, match="A0, which was called safe"):
+        play_games_with_plugin(Simulation(Level(2, 1, 1), strategy=Strategy("picks")), range(1), Control())
+
+
+def test_a_plugin_is_sent_only_the_position_its_analysis_and_its_parameters(installed_here, monkeypatch):
     sent, dumps = [], pickle.dumps
     monkeypatch.setattr(process.pickle, "dumps", lambda message: sent.append(dumps(message)) or sent[-1])
     # Games with other seeds, numbers and layouts pass through the same three positions here.

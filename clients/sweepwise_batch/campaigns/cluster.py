@@ -82,7 +82,8 @@ def connect_cluster(address: str, jobs: int | None) -> Iterator[ClusterPlayer]:
     match = _ADDRESS.fullmatch(address.strip())
     if not match or not 0 < int(match["port"]) < 65536:
         raise InvalidInput(f"{address!r} is not a scheduler's address: write it as in tcp://10.0.0.5:8786")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks of what it then raises.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # They log tracebacks of what is then raised.
     try:
         client = distributed.Client(
             match[0], timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False

@@ -33,7 +33,7 @@ def progress_bar(total: int, done: int) -> Iterator[Callable[[int, str], None]]:
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     columns = (
-        BarColumn(bar_width=None),
+        BarColumn(bar_width=24),
         TextColumn("{task.completed:,}/{task.total:,}"),
         TextColumn("{task.description}", markup=False),
         TimeRemainingColumn(),

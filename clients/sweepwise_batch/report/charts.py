@@ -120,7 +120,8 @@ def loss_map(tally: Tally) -> list[Block]:
     rows = np.add.reduceat(tally.losses_by_cell, range(0, height, side), axis=0)
     losses = np.add.reduceat(rows, range(0, width, side), axis=1)
     # A few cells near the first click take most of the losses, and would leave the rest blank.
-    fewest, most = math.log1p(losses.min()), math.log1p(losses.max())
+    most = math.log1p(losses.max())
+    fewest = float(np.log1p(losses[losses > 0]).min(initial=most))
     blocks = []
     for row, column in np.argwhere(losses).tolist():
         x, y, count = column * side, row * side, int(losses[row, column])

@@ -76,7 +76,7 @@ def main() -> None:
         started = time.process_time()
         try:
             reply = getattr(host, method)(*arguments)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             reply = {"error": _describe(error)}
         faulthandler.cancel_dump_traceback_later()
         print(json.dumps(reply | {"cpu": time.process_time() - started}), file=replies, flush=True)
