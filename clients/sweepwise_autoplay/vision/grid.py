@@ -27,6 +27,15 @@ class Box(NamedTuple):
     def bottom(self) -> int:
         return self.top + self.height
 
+    def grown(self, margin: int) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def gap_to(self, other: "Box") -> int:
+        """Negative where the two overlap."""
+        return max(
+            other.left - self.right, self.left - other.right, other.top - self.bottom, self.top - other.bottom
+        )
+
     def crop(self, image: Pixels) -> Pixels:
         """The part of the box that lies inside the picture."""
         return image[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]

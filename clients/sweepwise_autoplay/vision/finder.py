@@ -1,0 +1,111 @@
+"""Picks the board out of everything in a picture that repeats."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+
+from sweepwise.board import standard_mines
+from sweepwise.cell import Cell
+from sweepwise.rules import COVERED
+from sweepwise_autoplay.vision.blanks import BlankLooks, looks_of
+from sweepwise_autoplay.vision.errors import HiddenBoard, NoBoard
+from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
+from sweepwise_autoplay.vision.hiding import has_hole, is_cut
+from sweepwise_autoplay.vision.labelling import UNKNOWN, Labelling, label_tiles
+from sweepwise_autoplay.vision.lattice import MIN_SIDE, Lattice, grow_lattice
+from sweepwise_autoplay.vision.network import Floats
+from sweepwise_autoplay.vision.seeds import Seed, find_seeds
+from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles
+
+_MAX_SEEDS = 24
+_MAX_CELLS = 40_000
+_SPOT_CHECK = 48
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sighting:
+    grid: Grid
+    looks: Floats
+    labelling: Labelling
+    hidden: bool
+
+    @property
+    def merit(self) -> float:
+        """Numbers that obey the rules say more than size, since squared paper looks like a fresh board."""
+        labels = self.labelling.labels
+        numbers = (labels > 0) & (labels < COVERED) & ~self.labelling.broken
+        usual_size = standard_mines(self.grid.width, self.grid.height) is not None
+        return float(np.sqrt(labels.size) * (3 if usual_size else 1) + 5 * numbers.sum())
+
+
+def locate_board(image: Pixels) -> Sighting:
+    turned = np.asarray(Image.fromarray(image).transpose(Image.Transpose.TRANSPOSE))
+    seeds, sightings, seen = find_seeds(image, turned), [], set()
+    for _ in range(_MAX_SEEDS):
+        if not seeds:
+            break
+        seed = seeds.pop(0)
+        seeds = [other for other in seeds if not _repeats(other, seed.box, seed.pitch)]
+        lattice = grow_lattice(image, turned, seed)
+        if lattice is None or (grid := lattice.part(lattice.block)) in seen:
+            continue
+        seen.add(grid)
+        if sighting := _inspect(image, lattice):
+            sightings.append(sighting)
+            seeds = [other for other in seeds if not _lies_in(other, grid.box)]
+    if not sightings:
+        raise NoBoard("no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more")
+    best = max(sightings, key=lambda sighting: sighting.merit)
+    if best.hidden or any(_are_pieces(best, other) for other in sightings):
+        raise HiddenBoard("the board is partly hidden: close or move what covers it, and show all of it")
+    return best
+
+
+def _lies_in(seed: Seed, box: Box) -> bool:
+    x, y = seed.box.left + seed.box.width / 2, seed.box.top + seed.box.height / 2
+    return box.left <= x <= box.right and box.top <= y <= box.bottom
+
+
+def _same_pitch(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    return all(abs(a - b) <= max(0.03 * a, 0.6) for a, b in zip(one, other, strict=True))
+
+
+def _repeats(seed: Seed, box: Box, pitch: tuple[float, float]) -> bool:
+    return _lies_in(seed, box) and _same_pitch(seed.pitch, pitch)
+
+
+def _are_pieces(one: Sighting, other: Sighting) -> bool:
+    """Whether two blocks of cells are what a window leaves showing on its two sides."""
+    a, b, slack = one.grid.box, other.grid.box, one.grid.pitch[0] / 4
+    if not _same_pitch(one.grid.pitch, other.grid.pitch) or standard_mines(one.grid.width, one.grid.height):
+        return False
+    side_by_side = max(abs(a.top - b.top), abs(a.bottom - b.bottom)) < slack < abs(a.left - b.left)
+    stacked = max(abs(a.left - b.left), abs(a.right - b.right)) < slack < abs(a.top - b.top)
+    return side_by_side or stacked
+
+
+def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
+    """Reads the lattice's block, unless it is no board."""
+    block, grid = lattice.block, lattice.part(lattice.block)
+    if min(block.width, block.height) < MIN_SIDE or block.width * block.height > _MAX_CELLS:
+        return None
+    cells = [Cell(x, y) for y in range(grid.height) for x in range(grid.width)]
+    some = cells[:: len(cells) // _SPOT_CHECK | 1]
+    if np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.4:
+        return None
+    tiles, shape = cut_tiles(image, grid, cells), (grid.height, grid.width)
+    looks, chances = looks_of(tiles).reshape(*shape, -1), classify(tiles).reshape(*shape, -1)
+    labelling = label_tiles(np.full(shape, UNKNOWN, np.uint8), looks, chances, BlankLooks())
+    sighting = Sighting(grid, looks, labelling, hidden=False)
+    if not _is_minesweeper(sighting):
+        return None
+    outlined = lattice.outlined[block.top : block.bottom, block.left : block.right]
+    return replace(sighting, hidden=has_hole(outlined, labelling) or is_cut(image, lattice, labelling))
+
+
+def _is_minesweeper(sighting: Sighting) -> bool:
+    """A calendar or a sudoku breaks the rules all over."""
+    labelling = sighting.labelling
+    numbers = (labelling.labels > 0) & (labelling.labels < COVERED)
+    return bool(labelling.foreign.mean() < 0.3 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)

@@ -1,0 +1,99 @@
+"""Tells a whole board from the part of one that a window leaves showing."""
+
+import numpy as np
+
+from sweepwise.board import standard_mines
+from sweepwise.rules import COVERED
+from sweepwise_autoplay.vision.grid import Grid, Pixels
+from sweepwise_autoplay.vision.labelling import Labelling
+from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, Lattice, steady_edges, strongest_near
+from sweepwise_autoplay.vision.masks import Mask, count_around, number_parts
+
+_SAME_COLOUR = 12
+
+
+def has_hole(outlined: Mask, labelling: Labelling) -> bool:
+    """Whether something that spans several cells lies on the board. Empty cells may have no outline."""
+    odd = labelling.foreign | (~outlined & (labelling.labels == COVERED))
+    return bool((np.bincount(number_parts(odd).ravel())[1:] >= 4).any())
+
+
+def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling) -> bool:
+    """Whether the board goes on beyond a side of the lattice's block."""
+    block = lattice.block
+    grid = lattice.part(block)
+    usual_size = standard_mines(grid.width, grid.height) is not None
+    inside = np.zeros(lattice.outlined.shape, np.bool_)
+    inside[block.top : block.bottom, block.left : block.right] = True
+    if _has_annex(lattice.outlined, inside):
+        return True
+    views = [_turn(image, grid, quarter) for quarter in range(4)]
+    margins = [_margin_colours(*view) for view in views]
+    for quarter, view in enumerate(views):
+        broken = np.rot90(labelling.broken, quarter)
+        if _lines_run_on(*view) or (broken[0].sum() >= 2 and broken[0].sum() > broken[2:-1, 1:-1].sum()):
+            return True
+        if not usual_size and _lacks_margin(margins, quarter) and _edge_runs_past(*view):
+            return True
+    return False
+
+
+def _has_annex(outlined: Mask, inside: Mask) -> bool:
+    """Whether more cells adjoin the block, as where a window covers only a corner."""
+    parts = number_parts(outlined & ~inside)
+    touching = np.unique(parts[count_around(inside) > 0])
+    return bool((np.bincount(parts.ravel())[touching[touching > 0]] >= 4).any())
+
+
+def _turn(image: Pixels, grid: Grid, quarters: int) -> tuple[Pixels, Grid]:
+    """Turns anticlockwise, so that each check needs to know only the top side."""
+    for _ in range(quarters):
+        grid = Grid(grid.ys, tuple(image.shape[1] - x for x in reversed(grid.xs)))
+        image = np.rot90(image)
+    return image, grid
+
+
+def _lines_run_on(image: Pixels, grid: Grid) -> bool:
+    """Whether the lines between columns continue above the board, into cells that are partly hidden."""
+    pitch_x, pitch_y = grid.pitch
+    bottom = grid.ys[0] - max(2, round(pitch_y / 8))
+    top = bottom - max(2, round(pitch_y / 8))
+    if top < 0:
+        return False
+    strengths = steady_edges(image, [(top, bottom), (grid.ys[0] + 2, grid.ys[1] - 2)], pitch_x)
+    above, within = strongest_near(strengths, grid.xs[1:-1], pitch_x)
+    return bool(np.mean(above > np.maximum(within / 2, FAINTEST_LINE)) > 0.75)
+
+
+def _margin_colours(image: Pixels, grid: Grid) -> Pixels:
+    """The usual colour of each row of pixels in the space of one cell above the board."""
+    rows = image[max(grid.ys[0] - round(grid.pitch[1]), 0) : max(grid.ys[0] - 2, 0), grid.xs[0] : grid.xs[-1] : 4]
+    colours: Pixels = np.median(rows, axis=1).astype(np.uint8) if len(rows) else np.zeros((0, 3), np.uint8)
+    return colours
+
+
+def _lacks_margin(margins: list[Pixels], side: int) -> bool:
+    """Whether a colour surrounds the board on the other three sides, and none of those shows on this one."""
+
+    def found_in(colours: Pixels, margin: Pixels) -> Mask:
+        gaps = np.abs(colours[:, None].astype(np.int16) - margin).max(axis=2)
+        found: Mask = (gaps < _SAME_COLOUR).sum(axis=1) >= 2
+        return found
+
+    first, second, third = (margin for index, margin in enumerate(margins) if index != side)
+    common = first[found_in(first, first) & found_in(first, second) & found_in(first, third)]
+    return len(common) > 0 and not found_in(common, margins[side]).any()
+
+
+def _edge_runs_past(image: Pixels, grid: Grid) -> bool:
+    """Whether the board's top is part of a longer edge, as that of a window lying across it."""
+    pitch, top = round(grid.pitch[0]), grid.ys[0]
+    if top <= pitch / 8:
+        return True
+    spans = [(grid.xs[0] - 2 * pitch, grid.xs[0] - pitch // 2), (grid.xs[-1] + pitch // 2, grid.xs[-1] + 2 * pitch)]
+    spans = [(max(start, 0), min(end, image.shape[1])) for start, end in spans]
+    if any(end - start < 4 for start, end in spans):
+        return False
+    strengths = steady_edges(image.transpose(1, 0, 2), spans, pitch)
+    near = strengths[:, max(top - pitch // 3, 0) : top + pitch // 3]
+    return bool((near.min(axis=0) > FAINTEST_LINE).any())

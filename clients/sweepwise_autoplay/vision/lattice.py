@@ -1,0 +1,182 @@
+"""Grows a seed into the lines of a whole board."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
+from sweepwise_autoplay.vision.masks import Mask, best_rectangle
+from sweepwise_autoplay.vision.seeds import Seed, vertical_edges
+
+Lines = NDArray[np.float64]
+
+MIN_SIDE = 4
+FAINTEST_LINE = 3.5
+_REFINEMENTS = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lattice:
+    """Lines across the whole picture, which of their cells are outlined, and the best block of those."""
+
+    grid: Grid
+    outlined: Mask
+    block: Box
+
+    def part(self, block: Box) -> Grid:
+        return Grid(self.grid.xs[block.left : block.right + 1], self.grid.ys[block.top : block.bottom + 1])
+
+
+def grow_lattice(image: Pixels, turned: Pixels, seed: Seed) -> Lattice | None:
+    box, pitch, lattice = seed.box, seed.pitch, None
+    for _ in range(_REFINEMENTS):
+        xs = _find_lines(image[box.top : box.bottom], box.left, box.right, pitch[0])
+        ys = _find_lines(turned[box.left : box.right], box.top, box.bottom, pitch[1])
+        if min(len(xs), len(ys)) <= MIN_SIDE:
+            return None
+        grid = Grid(xs, ys)
+        outlined = outlined_cells(image, turned, grid)
+        earlier, lattice = lattice, Lattice(grid, outlined, _block_at(outlined, grid, box))
+        if min(lattice.block.width, lattice.block.height) < 2:
+            return None
+        board = lattice.part(lattice.block)
+        box, pitch = board.box, board.pitch
+        if earlier and earlier.block[2:] == lattice.block[2:]:
+            break
+    return lattice
+
+
+def _block_at(outlined: Mask, grid: Grid, box: Box) -> Box:
+    """The best block of outlined cells that meets the box."""
+    scores = np.where(outlined, 1.0, -0.7)
+    for _ in range(3):
+        block = best_rectangle(scores)
+        across = grid.xs[block.left] < box.right and grid.xs[block.right] > box.left
+        if across and grid.ys[block.top] < box.bottom and grid.ys[block.bottom] > box.top:
+            return block
+        scores[block.top : block.bottom, block.left : block.right] = -1
+    return Box(0, 0, 0, 0)
+
+
+def _find_lines(band: Pixels, start: int, end: int, pitch: float) -> tuple[int, ...]:
+    """Measures the vertical lines between two columns of a band of rows, and continues them to its ends."""
+    width = band.shape[1]
+    start, end = max(start - round(pitch / 4), 0), min(end + round(pitch / 4), width)
+    profile = _line_profile(band[:, start:end], pitch)
+    pitch = _exact_pitch(profile, pitch)
+    measured = _follow(profile, pitch)
+    if len(measured) < 3:
+        return ()
+    lines = start + _straighten(measured)
+    step = (lines[-1] - lines[0]) / (len(lines) - 1)
+    before, after = np.arange(lines[0] - step, -step, -step), np.arange(lines[-1] + step, width + step, step)
+    lines = np.concatenate([before[::-1], lines, after])
+    slack = max(1.5, step / 8)
+    lines = lines[(lines > -slack) & (lines < width + slack)]
+    return tuple(np.clip(np.floor(lines + 0.4), 0, width).astype(int).tolist())
+
+
+def _line_profile(band: Pixels, pitch: float) -> Lines:
+    """How much of a line each column holds. Strokes of digits miss most rows, so the weaker rows decide."""
+    edges = vertical_edges(band, max(2, round(pitch / 6)))
+    edges[:, 1:-1] = (edges[:, :-2] + 2 * edges[:, 1:-1] + edges[:, 2:]) / 4
+    weights = np.linspace(1, 0.15, len(edges)) ** 3
+    profile: Lines = weights @ np.sort(edges, axis=0) / weights.sum()
+    return profile
+
+
+def _exact_pitch(profile: Lines, pitch: float) -> float:
+    pitches = pitch + np.linspace(-1, 1, 41) * max(0.8, 0.03 * pitch)
+    turns = np.exp(2j * np.pi * np.arange(len(profile)) / pitches[:, None])
+    centred = profile - profile.mean()
+    power = sum(np.abs(turns**harmonic @ centred) ** 2 for harmonic in (1, 2, 3))
+    return float(pitches[np.argmax(power)])
+
+
+def _follow(profile: Lines, pitch: float) -> Lines:
+    """Steps from line to line out of the middle, so that an uneven pitch does not add up to a slip."""
+    places = np.arange(len(profile))
+    near_middle = np.exp(-(((places - len(profile) / 2) / (5 * pitch)) ** 2))
+    raised = np.maximum(profile - np.median(profile), 0) * near_middle
+    phase = np.angle(raised @ np.exp(2j * np.pi * places / pitch)) / (2 * np.pi) * pitch
+    expected = np.arange(phase % pitch, len(profile), pitch)
+    reach = np.arange(-round(pitch / 3), round(pitch / 3) + 1)
+    template = np.interp(expected[:, None] + reach, places, profile).T @ np.interp(expected, places, near_middle)
+    fit = np.correlate(np.pad(profile, reach[-1], "edge"), template - template.mean(), "valid")
+    enough = 0.25 * np.median(np.interp(expected, places, fit))
+    slips = np.arange(-round(max(1.5, 0.05 * pitch)), round(max(1.5, 0.05 * pitch)) + 1)
+
+    def snap(guess: float) -> float:
+        tried = np.clip(round(guess) + slips, 1, len(fit) - 2)
+        best = int(tried[fit[tried].argmax()])
+        left, peak, right = fit[best - 1 : best + 2]
+        if peak <= max(enough, left, right) and not peak == right > max(enough, left):
+            return guess
+        return float(best + (left - right) / (2 * (left - 2 * peak + right)))
+
+    lines = [snap(expected[len(expected) // 2])]
+    for step in (pitch, -pitch):
+        anchor = lines[0]
+        while 0 <= anchor + step < len(profile):
+            lines.append(snap(anchor + step))
+            anchor += step + 0.7 * (lines[-1] - anchor - step)
+    return np.sort(lines)
+
+
+def _straighten(measured: Lines) -> Lines:
+    """An even pitch if that fits, else one that changes once, as when the first cells get the spare pixels."""
+    index = np.arange(len(measured), dtype=np.float64)
+    trust = np.ones(len(measured))
+    trust[[0, -1]] = 0.1  # The outermost lines merge with the board's frame.
+
+    def fitted(*terms: Lines) -> tuple[float, Lines]:
+        basis, weights = np.column_stack([np.ones_like(index), index, *terms]), trust
+        for _ in range(3):
+            lines = basis @ np.linalg.lstsq(basis * weights[:, None], measured * weights)[0]
+            weights = trust / np.sqrt(1 + (lines - measured) ** 2)
+        return float(np.average(np.abs(lines - measured), weights=trust)), lines
+
+    error, even = fitted()
+    if error < 0.3 or len(measured) < 7:
+        return even
+    bends = (fitted(np.maximum(index - bend, 0)) for bend in range(2, len(measured) - 2))
+    bent_error, bent = min(bends, key=lambda fit: fit[0])
+    return bent if bent_error < 0.55 * error else even
+
+
+def steady_edges(image: Pixels, spans: list[tuple[int, int]], pitch: float) -> Lines:
+    """The strength of vertical edges that keep their sign all along each span of rows, as `[span, x]`."""
+    gap = max(1, round(pitch / 40))
+    strengths = np.zeros((len(spans), image.shape[1]))
+    for index, (top, bottom) in enumerate(spans):
+        cuts = np.linspace(top, bottom, min(max((bottom - top) // 5, 2), 3, bottom - top) + 1).round().astype(int)
+        parts = np.stack([image[a:b].sum(axis=0, dtype=np.float32) / (b - a) for a, b in pairwise(cuts.tolist())])
+        change = parts[:, 2 * gap :] - parts[:, : -2 * gap]
+        steady = np.maximum(change.min(axis=0), -change.max(axis=0))
+        strengths[index, gap:-gap] = np.maximum(np.maximum(steady[:, 0], steady[:, 1]), steady[:, 2])
+    return strengths
+
+
+def strongest_near(strengths: Lines, lines: tuple[int, ...], pitch: float) -> Lines:
+    reach = max(2, round(pitch / 8))
+    near = np.clip(np.array(lines)[:, None] + np.arange(-reach, reach), 0, strengths.shape[1] - 1)
+    strongest: Lines = strengths[:, near].max(axis=2)
+    return strongest
+
+
+def _has_both_sides(image: Pixels, xs: tuple[int, ...], ys: tuple[int, ...]) -> Mask:
+    pitch = (xs[-1] - xs[0]) / (len(xs) - 1)
+    spans = [(top + (bottom - top + 4) // 7, bottom - (bottom - top + 4) // 7) for top, bottom in pairwise(ys)]
+    drawn = strongest_near(steady_edges(image, spans, pitch), xs, pitch) > FAINTEST_LINE
+    # A picture that is cropped to the board shows no line at its own edge.
+    drawn[:, 0] |= xs[0] <= pitch / 8
+    drawn[:, -1] |= xs[-1] >= image.shape[1] - pitch / 8
+    both: Mask = drawn[:, :-1] & drawn[:, 1:]
+    return both
+
+
+def outlined_cells(image: Pixels, turned: Pixels, grid: Grid) -> Mask:
+    """The cells that have an edge along each of their four sides."""
+    return _has_both_sides(image, grid.xs, grid.ys) & _has_both_sides(turned, grid.ys, grid.xs).T

@@ -1,0 +1,50 @@
+"""Cuts cells out of a picture, and names what each one shows."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from sweepwise.cell import Cell
+from sweepwise_autoplay.vision.grid import Grid, Pixels
+from sweepwise_autoplay.vision.network import Floats, log_chances
+from sweepwise_autoplay.vision.reading import SYMBOLS
+
+TILE = 20
+_SAMPLES = 12
+NO_TILE = len(SYMBOLS)
+"""The class of text, window edges and all else that is no cell. The other classes are the labels, except
+that COVERED stands for any blank tile, and 0 for a written zero."""
+
+
+def shrink_tile(cell: Image.Image) -> Pixels:
+    return np.asarray(cell.resize((TILE, TILE), Image.Resampling.BILINEAR))
+
+
+def cut_tiles(image: Pixels, grid: Grid, cells: Iterable[Cell]) -> Pixels:
+    return np.stack([shrink_tile(Image.fromarray(grid.cell_box(cell).crop(image))) for cell in cells])
+
+
+def classify(tiles: Pixels) -> Floats:
+    """The logarithm of each class's chance, as `[tile, class]`. Equal tiles are worked out once."""
+    kinds: dict[bytes, int] = {}
+    firsts = [kinds.setdefault(tile.tobytes(), index) for index, tile in enumerate(tiles)]
+    distinct, places = np.unique(firsts, return_inverse=True)
+    return log_chances("tiles", tiles[distinct])[places, 0]
+
+
+@lru_cache(maxsize=4)
+def _sample_points(lines: tuple[int, ...]) -> NDArray[np.intp]:
+    offsets = np.diff(lines)[:, None] * (2 * np.arange(_SAMPLES) + 1) // (2 * _SAMPLES)
+    points: NDArray[np.intp] = (np.array(lines[:-1])[:, None] + offsets).ravel()
+    return points
+
+
+def fingerprints(image: Pixels, grid: Grid) -> Pixels:
+    """Some of each cell's pixels, as `[y, x, value]`: enough to know a tile again, and quick to take."""
+    rows, columns = _sample_points(grid.ys), _sample_points(grid.xs)
+    planes = np.stack([image[..., channel][rows].take(columns, axis=1) for channel in range(3)])
+    cells = planes.reshape(3, grid.height, _SAMPLES, grid.width, _SAMPLES).transpose(1, 3, 0, 2, 4)
+    return cells.reshape(grid.height, grid.width, -1)

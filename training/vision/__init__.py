@@ -1,0 +1,1 @@
+"""Generates skins and counters, and trains the two small networks that read them."""
