@@ -26,7 +26,10 @@ Font = ImageFont.FreeTypeFont
 @cache
 def _files(family: str) -> list[str]:
     listing = subprocess.run(
-        ["fc-list", "--format=%{file}\n", f"{family}:charset=30-39"], capture_output=True, text=True, check=True
+        ["fc-list", "--format=%{file}\n", f"{family}:charset=30-39"],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     files = sorted({path for path in listing.stdout.splitlines() if path.endswith((".ttf", ".otf"))})
     if not files:

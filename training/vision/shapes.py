@@ -83,7 +83,11 @@ def mine(rng: Random) -> list[Image.Image]:
         corners = range(2 * max(points, 5))
         step = 2 * math.pi / len(corners)
         inner = radius * rng.uniform(0.7, 1)
-        draw.polygon([_around(inner if i % 2 else 31, turn + i * step) for i in corners], 255)
+        ragged = rng.choice((0, 0, 9))
+        reaches = [inner if i % 2 else 31 - ragged * rng.random() for i in corners]
+        draw.polygon([_around(reach, turn + i * step) for i, reach in enumerate(reaches)], 255)
+        if ragged:
+            draw_shine.polygon([_around(reach / 2, turn + i * step) for i, reach in enumerate(reaches)], 255)
     else:
         draw.circle((32, 32), radius, 255)
     if 2 <= kind < 6:
@@ -99,7 +103,9 @@ def mine(rng: Random) -> list[Image.Image]:
     elif kind == 8:
         draw.polygon([_around(radius, -1.1), _around(32, rng.uniform(-0.4, 0.4)), _around(radius, 1.1)], 255)
     if rng.random() < 0.6:
-        draw_shine.circle(_around(rng.uniform(0, 0.55) * radius, rng.uniform(-2, 0.5)), rng.uniform(2, 7), 255)
+        draw_shine.circle(
+            _around(rng.uniform(0, 0.55) * radius, rng.uniform(-2, 0.5)), rng.uniform(2, 7), 255
+        )
     return _cropped([body, shine])
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from training.vision import fonts, shapes
 from training.vision.paint import Colour, any_colour, blotches, ink_for, nudge, shade
@@ -17,7 +18,9 @@ STYLES = ("bevel", "bevel", "lines", "gaps", "chequer", "glossy")
 class Skin:
     """Draws rows of the symbols that `sweepwise see` prints."""
 
-    def __init__(self, rng: Random, pitch: int, style: str | None = None) -> None:
+    def __init__(
+        self, rng: Random, pitch: int, style: str | None = None, font: fonts.Font | None = None
+    ) -> None:
         self._rng = rng
         self.pitch = pitch
         self.style = style or rng.choice(STYLES)
@@ -35,9 +38,17 @@ class Skin:
         self._height = max(self._height, 7 / pitch)
         self._stretch = rng.choice((1, 1, rng.uniform(0.8, 1.55)))
         self._offset = (rng.gauss(0, 0.035), rng.gauss(0, 0.035))
+        self._cramped = rng.random() < 0.14
+        if self._cramped:
+            self._height = rng.uniform(0.85, 1.15)
+            self._offset = (rng.uniform(-0.08, 0.2), rng.uniform(-0.08, 0.16))
+        self._outlined = rng.random() < 0.1
+        self._texture = rng.choice(("sheen", "dither", "inset", "grain", "slope", *[""] * 8))
         self._veil = rng.uniform(0.05, 0.25) if rng.random() < 0.15 else 0
         self._lettering = rng.choices(("outline", "coarse", "bitmap", "segments"), (60, 18, 19, 3))[0]
-        self._font = self._choose_font()
+        if font:
+            self._lettering = "outline"
+        self._font = font or self._choose_font()
         self._stroke = rng.choice((0, 0, 0, 1, 2))
         self._tiles: dict[tuple[str, bool], Image.Image] = {}
         self._glyphs: dict[str, list[tuple[Image.Image, Colour]]] = {}
@@ -59,10 +70,17 @@ class Skin:
         for y, row in enumerate(rows):
             for x, symbol in enumerate(row):
                 self._stamp(image, symbol, x, y)
+                if self._cramped:
+                    self._repaint_lines(image, x, y)
         if self._veil:
             backdrop = blotches(self._rng, image.size, self._rng.randint(1, 5) * self.pitch)
             image = Image.blend(image, backdrop, self._veil)
         return image
+
+    def _repaint_lines(self, image: Image.Image, x: int, y: int) -> None:
+        """A font too large for its cells is cut by the lines, and spills into the next cell."""
+        corners = [x * self.pitch, y * self.pitch, (x + 1) * self.pitch, (y + 1) * self.pitch]
+        ImageDraw.Draw(image).rectangle(corners, None, self._line, 1)
 
     def forget_icons(self) -> None:
         """Makes the next board show other flags, mines and colours."""
@@ -83,7 +101,9 @@ class Skin:
         if self.style in ("gaps", "glossy"):
             tile.paste(self._line, (0, 0, self.pitch, self.pitch))
             near = border // 2
-            draw.rounded_rectangle([near, near, last - border + near, last - border + near], self._radius, ground)
+            draw.rounded_rectangle(
+                [near, near, last - border + near, last - border + near], self._radius, ground
+            )
         if self.style == "glossy":
             light = Image.linear_gradient("L").resize(tile.size).rotate(180 * raised)
             tile.paste((255, 255, 255), mask=light.point(lambda level: level * self._relief / 300))
@@ -95,7 +115,21 @@ class Skin:
         elif self.style in ("bevel", "lines"):
             draw.rectangle([0, 0, last, border // 3], self._line)
             draw.rectangle([0, 0, border // 3, last], self._line)
+        if raised and self._texture:
+            tile.paste(nudge(ground, self._relief), mask=self._texture_mask())
         return tile
+
+    def _texture_mask(self) -> Image.Image:
+        y, x = (np.indices((self.pitch, self.pitch)) + 0.5) / self.pitch
+        from_centre = np.maximum(np.abs(x - 0.5), np.abs(y - 0.5))
+        strength = {
+            "sheen": np.clip(0.8 - 1.5 * np.hypot(x - 0.35, y - 0.3), 0, 1),
+            "dither": np.indices(x.shape).sum(axis=0) % 2 * 0.6,
+            "inset": (np.abs(from_centre - 0.33) < 0.04) * 0.5,
+            "grain": np.random.default_rng(self.pitch).random(x.shape) * 0.35,
+            "slope": (x + y) / 2,
+        }[self._texture]
+        return Image.fromarray((255 * strength * (from_centre < 0.42)).astype(np.uint8))
 
     def _stamp(self, image: Image.Image, symbol: str, x: int, y: int) -> None:
         if symbol not in self._glyphs:
@@ -112,8 +146,14 @@ class Skin:
             return []
         rng, ground = self._rng, self._ground(symbol)
         if symbol not in "F*" + CROSSED:
-            return [(self._digit("0" if symbol == WRITTEN_ZERO else symbol), ink_for(rng, ground))]
-        layers = (shapes.flag if symbol == "F" or (symbol == CROSSED and rng.random() < 0.4) else shapes.mine)(rng)
+            mask, ink = self._digit("0" if symbol == WRITTEN_ZERO else symbol), ink_for(rng, ground)
+            if not self._outlined or self.pitch < 20:
+                return [(mask, ink)]
+            rim = ImageOps.expand(mask, 1).filter(ImageFilter.MaxFilter(3))
+            return [(rim, ink_for(rng, ink)), (mask, ink)]
+        layers = (
+            shapes.flag if symbol == "F" or (symbol == CROSSED and rng.random() < 0.4) else shapes.mine
+        )(rng)
         height = max(rng.uniform(0.45, 0.9) * self.pitch, 8)
         width = min(height * layers[0].width / layers[0].height * rng.uniform(0.85, 1.2), 0.9 * self.pitch)
         size = (max(round(width), 4), round(height))
@@ -147,4 +187,6 @@ class Skin:
             mask = mask.resize((mask.width * 4, mask.height * 4), Image.Resampling.NEAREST)
         height = self._height * self.pitch
         width = min(height * mask.width / mask.height * self._stretch, self.pitch * max(self._height, 0.8))
+        if text == "1" and self._stroke == 2:
+            width *= 0.7
         return mask.resize((max(round(width), 2), round(height)), Image.Resampling.BOX)

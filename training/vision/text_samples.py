@@ -8,11 +8,10 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from sweepwise_autoplay.vision.grid import Pixels
-from sweepwise_autoplay.vision.text import ICON, LINE_HEIGHT, shrink_line
+from sweepwise_autoplay.vision.text import ICON, LINE_WIDTH, pad_line, shrink_line
 from training.vision import fonts, shapes
 from training.vision.paint import Colour, any_colour, degrade, ink_for, shade
 
-WIDTH = 96
 _CAPTIONS = ("Mines", "Time", "Flags", "Score", "Bombs", "Left", "Timer", "Best", "Level", "Moves", "sec")
 
 
@@ -20,9 +19,8 @@ def text_samples(rng: Random) -> Iterator[tuple[Pixels, str]]:
     while True:
         image, text = _display(rng) if rng.random() < 0.3 else _printed(rng)
         line = shrink_line(degrade(rng, image, max(11 / image.height, 0.6)))
-        if 2 * len(text) + 4 <= line.shape[1] <= WIDTH:
-            assert line.shape[0] == LINE_HEIGHT
-            yield np.pad(line, ((0, 0), (0, WIDTH - line.shape[1]), (0, 0)), "edge"), text
+        if 2 * len(text) + 4 <= line.shape[1] <= LINE_WIDTH:
+            yield pad_line(line), text
 
 
 def _number(rng: Random) -> str:
@@ -71,8 +69,12 @@ def _icon(rng: Random) -> Image.Image:
 
 
 def _display(rng: Random) -> tuple[Image.Image, str]:
-    """Seven-segment digits, perhaps with the unlit segments showing."""
     text = rng.choice(("", "", "", "", "", "", "-")) + _number(rng).zfill(rng.choice((2, 3, 3, 3, 4)))
+    return segment_display(rng, text), text
+
+
+def segment_display(rng: Random, text: str) -> Image.Image:
+    """Seven-segment digits, perhaps with the unlit segments showing."""
     style = (rng.randint(3, 10), rng.randint(0, 3), rng.random() < 0.8)
     step, height = 32 + rng.randint(4, 16), rng.randint(13, 36)
     lit, unlit = (Image.new("L", (step * (len(text) - 1) + 32, 60)) for _ in range(2))
@@ -93,10 +95,12 @@ def _display(rng: Random) -> tuple[Image.Image, str]:
     unlit = Image.fromarray((np.asarray(unlit) * glow).astype(np.uint8))
     if not np.any(glow) and rng.random() < 0.7:
         lit = unlit = lit.crop(lit.getbbox())
-    return _framed(rng, [(unlit, ink), (lit, ink)], ground, rng.random() < 0.55), text
+    return _framed(rng, [(unlit, ink), (lit, ink)], ground, rng.random() < 0.55)
 
 
-def _framed(rng: Random, layers: list[tuple[Image.Image, Colour]], ground: Colour, panel: bool) -> Image.Image:
+def _framed(
+    rng: Random, layers: list[tuple[Image.Image, Colour]], ground: Colour, panel: bool
+) -> Image.Image:
     """Adds the margins that a detector leaves, and perhaps a panel's border."""
     width, height = layers[0][0].size
     left, top, right, bottom = (rng.randint(1, max(2, round(height * 0.25))) for _ in range(4))

@@ -15,7 +15,9 @@ from training.vision.paint import any_colour, blotches, degrade, ink_for, nudge
 from training.vision.skins import CROSSED, WRITTEN_ZERO, Skin
 
 _DRAWN = SYMBOLS + "." + WRITTEN_ZERO + CROSSED
-_CLASSES = {symbol: SYMBOLS.index(shown) for symbol, shown in {"0": ".", WRITTEN_ZERO: "0", CROSSED: "F"}.items()}
+_CLASSES = {
+    symbol: SYMBOLS.index(shown) for symbol, shown in {"0": ".", WRITTEN_ZERO: "0", CROSSED: "F"}.items()
+}
 _CLASSES = {symbol: label for label, symbol in enumerate(SYMBOLS)} | _CLASSES
 _SIDE = 4
 

@@ -1,6 +1,6 @@
 """Trains a network on generated samples and writes its weights into the package.
 
-python -m training.vision.train tiles|text [--samples N] [--epochs N]
+python -m training.vision.train tiles|text [--samples N] [--epochs N] [--resume]
 """
 
 import argparse
@@ -38,7 +38,7 @@ LAYERS = {
     ],
 }
 # Samples, epochs and batch size.
-SCHEDULES = {"tiles": (200_000, 10, 128), "text": (90_000, 8, 32)}
+SCHEDULES = {"tiles": (160_000, 8, 128), "text": (80_000, 6, 32)}
 HELD_OUT = 3000
 
 
@@ -51,8 +51,18 @@ def build(name: str) -> nn.Sequential:
     return nn.Sequential(*modules[:-2]).to(memory_format=torch.channels_last)
 
 
-def generate(name: str, count: int) -> tuple[Tensor, list]:
-    source = {"tiles": tile_samples, "text": text_samples}[name](Random(0))
+def resume(name: str, model: nn.Sequential) -> None:
+    """Starts from the package's weights. Their batch norms are folded in, so the model's are left out."""
+    with np.load(WEIGHTS / f"{name}.npz") as arrays:
+        for index, start in enumerate(range(0, len(model), 3)):
+            kernel, bias = (torch.from_numpy(arrays[f"{part}{index}"]) for part in ("kernel", "bias"))
+            model[start].load_state_dict({"weight": kernel.permute(3, 2, 0, 1), "bias": bias})
+            if start + 1 < len(model):
+                model[start + 1] = nn.Identity()
+
+
+def generate(name: str, count: int, seed: int) -> tuple[Tensor, list]:
+    source = {"tiles": tile_samples, "text": text_samples}[name](Random(seed))
     images, labels = zip(*islice(source, count), strict=True)
     parts = [normalise(np.stack(images[i : i + 1000])).astype(np.float16) for i in range(0, count, 1000)]
     return torch.from_numpy(np.concatenate(parts)).permute(0, 3, 1, 2), list(labels)
@@ -79,14 +89,16 @@ def accuracy(name: str, model: nn.Sequential, images: Tensor, labels: list) -> f
     if name == "tiles":
         return float((best[:, 0] == torch.tensor(labels)).float().mean())
     texts = ["".join(ALPHABET[i] for i in steps.unique_consecutive() if i) for steps in best]
-    return float(np.mean([a.replace(" ", "") == b.replace(" ", "") for a, b in zip(texts, labels, strict=True)]))
+    return float(
+        np.mean([a.replace(" ", "") == b.replace(" ", "") for a, b in zip(texts, labels, strict=True)])
+    )
 
 
 def export(name: str, model: nn.Sequential) -> None:
     arrays = {}
     for index, start in enumerate(range(0, len(model), 3)):
         layer = model.eval()[start]
-        if start + 1 < len(model):
+        if start + 1 < len(model) and isinstance(model[start + 1], nn.BatchNorm2d):
             layer = nn.utils.fuse_conv_bn_eval(layer, model[start + 1])
         arrays[f"kernel{index}"] = layer.weight.detach().permute(2, 3, 1, 0).numpy().astype(np.float16)
         arrays[f"bias{index}"] = layer.bias.detach().numpy()
@@ -95,12 +107,17 @@ def export(name: str, model: nn.Sequential) -> None:
     np.savez_compressed(WEIGHTS / f"{name}.npz", **arrays)
 
 
-def train(name: str, samples: int, epochs: int) -> None:
-    images, labels = generate(name, samples + HELD_OUT)
+def train(name: str, samples: int, epochs: int, resumed: bool) -> None:
+    images, labels = generate(name, samples + HELD_OUT, seed=int(resumed))
     print(f"generated {samples} samples by {time.process_time():.0f} CPU seconds", flush=True)
     model, batch = build(name), SCHEDULES[name][2]
+    if resumed:
+        resume(name, model)
+    peak_rate = 8e-4 if resumed else 5e-3
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, epochs * (samples // batch), pct_start=0.15)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, peak_rate, epochs * (samples // batch), pct_start=0.15
+    )
     for epoch in range(epochs):
         model.train()
         for chosen in torch.randperm(samples)[: samples // batch * batch].view(-1, batch):
@@ -111,7 +128,9 @@ def train(name: str, samples: int, epochs: int) -> None:
             optimiser.step()
             schedule.step()
         right = accuracy(name, model, images[samples:], labels[samples:])
-        print(f"epoch {epoch + 1}: {right:.2%} of unseen samples, {time.process_time():.0f} CPU s", flush=True)
+        print(
+            f"epoch {epoch + 1}: {right:.2%} of unseen samples, {time.process_time():.0f} CPU s", flush=True
+        )
     export(name, model)
 
 
@@ -120,11 +139,12 @@ def main() -> None:
     parser.add_argument("network", choices=LAYERS)
     parser.add_argument("--samples", type=int)
     parser.add_argument("--epochs", type=int)
+    parser.add_argument("--resume", action="store_true", help="go on from the weights in the package")
     arguments = parser.parse_args()
     samples, epochs, _ = SCHEDULES[arguments.network]
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    train(arguments.network, arguments.samples or samples, arguments.epochs or epochs)
+    train(arguments.network, arguments.samples or samples, arguments.epochs or epochs, arguments.resume)
 
 
 if __name__ == "__main__":

@@ -39,8 +39,12 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
     if len(possible) == 1:
         return possible[0], MineSource.BOARD
     usual = standard_mines(grid.width, grid.height)
-    likely = range(max(possible.start, round(_DENSITIES[0] * labels.size)), round(_DENSITIES[1] * labels.size))
-    numbers = [number for number in _numbers(lines, flags) if number.total in possible and number.total in likely]
+    likely = range(
+        max(possible.start, round(_DENSITIES[0] * labels.size)), round(_DENSITIES[1] * labels.size)
+    )
+    numbers = [
+        number for number in _numbers(lines, flags) if number.total in possible and number.total in likely
+    ]
     if any(number.total == usual for number in numbers):
         return usual, MineSource.COUNTER
     if shown > 1:
@@ -92,13 +96,17 @@ def _is_placed_as_counter(number: _Number, grid: Grid) -> bool:
     """Close above or below the board. Further off, it may well belong to another window."""
     box, board, pitch = number.line.box, grid.box, max(grid.pitch)
     in_line = board.left - pitch <= box.left and box.right <= board.right + pitch
-    return bool(_ABOUT_MINES.search(number.caption)) or (in_line and board.gap_to(box) < 2.5 * box.height + pitch)
+    return bool(_ABOUT_MINES.search(number.caption)) or (
+        in_line and board.gap_to(box) < 2.5 * box.height + pitch
+    )
 
 
 def _only_counter(numbers: list[_Number], lines: list[TextLine], labels: Labels) -> int | None:
     captioned = [number for number in numbers if _ABOUT_MINES.search(number.caption)]
     numbers = captioned or numbers
-    if len(numbers) == 2 and _are_classic_pair(*sorted((number.line for number in numbers), key=lambda l: l.box)):
+    if len(numbers) == 2 and _are_classic_pair(
+        *sorted((number.line for number in numbers), key=lambda l: l.box)
+    ):
         numbers = [min(numbers, key=lambda number: number.line.box)]
     if len({number.total for number in numbers}) > 1 or numbers[0].line.confidence < _SURE:
         return None

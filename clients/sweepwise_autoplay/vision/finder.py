@@ -14,13 +14,15 @@ from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.hiding import has_hole, is_cut
 from sweepwise_autoplay.vision.labelling import UNKNOWN, Labelling, label_tiles
 from sweepwise_autoplay.vision.lattice import MIN_SIDE, Lattice, grow_lattice
+from sweepwise_autoplay.vision.masks import count_around
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.seeds import Seed, find_seeds
 from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles
 
 _MAX_SEEDS = 24
 _MAX_CELLS = 40_000
-_SPOT_CHECK = 48
+_SPOT_CHECK = 32
+_CONVINCING = 200
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,10 +35,11 @@ class Sighting:
     @property
     def merit(self) -> float:
         """Numbers that obey the rules say more than size, since squared paper looks like a fresh board."""
-        labels = self.labelling.labels
-        numbers = (labels > 0) & (labels < COVERED) & ~self.labelling.broken
+        labels, doubtful = self.labelling.labels, self.labelling.doubtful
+        numbers = (labels > 0) & (labels < COVERED) & (count_around(doubtful) + doubtful == 0)
         usual_size = standard_mines(self.grid.width, self.grid.height) is not None
-        return float(np.sqrt(labels.size) * (3 if usual_size else 1) + 5 * numbers.sum())
+        evidence = np.sqrt(labels.size) * (3 if usual_size else 1) + 5 * numbers.sum()
+        return float(evidence * (1 - doubtful.mean()) ** 4)
 
 
 def locate_board(image: Pixels) -> Sighting:
@@ -53,9 +56,19 @@ def locate_board(image: Pixels) -> Sighting:
         seen.add(grid)
         if sighting := _inspect(image, lattice):
             sightings.append(sighting)
-            seeds = [other for other in seeds if not _lies_in(other, grid.box)]
+            seeds = [other for other in seeds if not _explained_by(other, sighting)]
+            if (
+                sighting.merit > _CONVINCING
+                and standard_mines(grid.width, grid.height)
+                and not sighting.hidden
+            ):
+                break
+        else:
+            seeds = [other for other in seeds if not _repeats(other, grid.box, grid.pitch)]
     if not sightings:
-        raise NoBoard("no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more")
+        raise NoBoard(
+            "no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more"
+        )
     best = max(sightings, key=lambda sighting: sighting.merit)
     if best.hidden or any(_are_pieces(best, other) for other in sightings):
         raise HiddenBoard("the board is partly hidden: close or move what covers it, and show all of it")
@@ -65,6 +78,11 @@ def locate_board(image: Pixels) -> Sighting:
 def _lies_in(seed: Seed, box: Box) -> bool:
     x, y = seed.box.left + seed.box.width / 2, seed.box.top + seed.box.height / 2
     return box.left <= x <= box.right and box.top <= y <= box.bottom
+
+
+def _explained_by(seed: Seed, sighting: Sighting) -> bool:
+    box = sighting.grid.box
+    return _lies_in(seed, box) if sighting.hidden else box.gap_to(seed.box) < -min(seed.box[2:]) / 4
 
 
 def _same_pitch(one: tuple[float, float], other: tuple[float, float]) -> bool:
@@ -90,9 +108,13 @@ def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
     block, grid = lattice.block, lattice.part(lattice.block)
     if min(block.width, block.height) < MIN_SIDE or block.width * block.height > _MAX_CELLS:
         return None
+    outlined = lattice.outlined[block.top : block.bottom, block.left : block.right]
     cells = [Cell(x, y) for y in range(grid.height) for x in range(grid.width)]
     some = cells[:: len(cells) // _SPOT_CHECK | 1]
-    if np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.4:
+    if (
+        outlined.mean() < 0.6
+        or np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.25
+    ):
         return None
     tiles, shape = cut_tiles(image, grid, cells), (grid.height, grid.width)
     looks, chances = looks_of(tiles).reshape(*shape, -1), classify(tiles).reshape(*shape, -1)
@@ -100,12 +122,11 @@ def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
     sighting = Sighting(grid, looks, labelling, hidden=False)
     if not _is_minesweeper(sighting):
         return None
-    outlined = lattice.outlined[block.top : block.bottom, block.left : block.right]
-    return replace(sighting, hidden=has_hole(outlined, labelling) or is_cut(image, lattice, labelling))
+    return replace(sighting, hidden=has_hole(outlined, labelling) or is_cut(image, lattice, labelling, looks))
 
 
 def _is_minesweeper(sighting: Sighting) -> bool:
     """A calendar or a sudoku breaks the rules all over."""
     labelling = sighting.labelling
     numbers = (labelling.labels > 0) & (labelling.labels < COVERED)
-    return bool(labelling.foreign.mean() < 0.3 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)
+    return bool(labelling.foreign.mean() < 0.2 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
 
 Pixels = NDArray[np.uint8]
 """A picture as `[y, x, channel]` in RGB order. It may be a view, such as `bgra[..., 2::-1]`."""
@@ -18,6 +19,19 @@ class Box(NamedTuple):
     top: int
     width: int
     height: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Reads `X,Y,W,H`."""
+        try:
+            left, top, width, height = map(int, text.split(","))
+        except ValueError:
+            width = height = 0
+        if min(width, height) <= 0:
+            raise InvalidInput(
+                f"{text!r} is not a region: give X,Y,WIDTH,HEIGHT in pixels, as in 0,0,800,600"
+            )
+        return cls(left, top, width, height)
 
     @property
     def right(self) -> int:

@@ -4,10 +4,13 @@ import numpy as np
 
 from sweepwise.board import standard_mines
 from sweepwise.rules import COVERED
+from sweepwise_autoplay.vision.blanks import LOOK_SIZE, SAME_LOOK, distances, looks_of
 from sweepwise_autoplay.vision.grid import Grid, Pixels
 from sweepwise_autoplay.vision.labelling import Labelling
 from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, Lattice, steady_edges, strongest_near
-from sweepwise_autoplay.vision.masks import Mask, count_around, number_parts
+from sweepwise_autoplay.vision.masks import Mask, cells_of, count_around, number_parts
+from sweepwise_autoplay.vision.network import Floats
+from sweepwise_autoplay.vision.tiles import cut_tiles
 
 _SAME_COLOUR = 12
 
@@ -18,14 +21,11 @@ def has_hole(outlined: Mask, labelling: Labelling) -> bool:
     return bool((np.bincount(number_parts(odd).ravel())[1:] >= 4).any())
 
 
-def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling) -> bool:
+def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling, looks: Floats) -> bool:
     """Whether the board goes on beyond a side of the lattice's block."""
-    block = lattice.block
-    grid = lattice.part(block)
+    grid = lattice.part(lattice.block)
     usual_size = standard_mines(grid.width, grid.height) is not None
-    inside = np.zeros(lattice.outlined.shape, np.bool_)
-    inside[block.top : block.bottom, block.left : block.right] = True
-    if _has_annex(lattice.outlined, inside):
+    if _has_annex(image, lattice, looks):
         return True
     views = [_turn(image, grid, quarter) for quarter in range(4)]
     margins = [_margin_colours(*view) for view in views]
@@ -38,11 +38,16 @@ def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling) -> bool:
     return False
 
 
-def _has_annex(outlined: Mask, inside: Mask) -> bool:
-    """Whether more cells adjoin the block, as where a window covers only a corner."""
-    parts = number_parts(outlined & ~inside)
-    touching = np.unique(parts[count_around(inside) > 0])
-    return bool((np.bincount(parts.ravel())[touching[touching > 0]] >= 4).any())
+def _has_annex(image: Pixels, lattice: Lattice, looks: Floats) -> bool:
+    """Whether more tiles like the board's adjoin the block, as where a window covers only a corner."""
+    block, inside = lattice.block, np.zeros(lattice.outlined.shape, np.bool_)
+    inside[block.top : block.bottom, block.left : block.right] = True
+    parts = number_parts(lattice.outlined & ~inside)
+    annex = np.isin(parts, parts[count_around(inside) > 0]) & (parts > 0)
+    if annex.sum() < 3:
+        return False
+    others = looks_of(cut_tiles(image, lattice.grid, cells_of(annex)))
+    return bool((distances(others, looks.reshape(-1, LOOK_SIZE)).min(axis=1) < 2 * SAME_LOOK).sum() >= 3)
 
 
 def _turn(image: Pixels, grid: Grid, quarters: int) -> tuple[Pixels, Grid]:
@@ -67,7 +72,9 @@ def _lines_run_on(image: Pixels, grid: Grid) -> bool:
 
 def _margin_colours(image: Pixels, grid: Grid) -> Pixels:
     """The usual colour of each row of pixels in the space of one cell above the board."""
-    rows = image[max(grid.ys[0] - round(grid.pitch[1]), 0) : max(grid.ys[0] - 2, 0), grid.xs[0] : grid.xs[-1] : 4]
+    rows = image[
+        max(grid.ys[0] - round(grid.pitch[1]), 0) : max(grid.ys[0] - 2, 0), grid.xs[0] : grid.xs[-1] : 4
+    ]
     colours: Pixels = np.median(rows, axis=1).astype(np.uint8) if len(rows) else np.zeros((0, 3), np.uint8)
     return colours
 
@@ -90,7 +97,10 @@ def _edge_runs_past(image: Pixels, grid: Grid) -> bool:
     pitch, top = round(grid.pitch[0]), grid.ys[0]
     if top <= pitch / 8:
         return True
-    spans = [(grid.xs[0] - 2 * pitch, grid.xs[0] - pitch // 2), (grid.xs[-1] + pitch // 2, grid.xs[-1] + 2 * pitch)]
+    spans = [
+        (grid.xs[0] - 2 * pitch, grid.xs[0] - pitch // 2),
+        (grid.xs[-1] + pitch // 2, grid.xs[-1] + 2 * pitch),
+    ]
     spans = [(max(start, 0), min(end, image.shape[1])) for start, end in spans]
     if any(end - start < 4 for start, end in spans):
         return False

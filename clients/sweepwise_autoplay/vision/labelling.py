@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sweepwise.rules import COVERED, MINE
-from sweepwise_autoplay.vision.blanks import BlankLooks, distances, sort_blanks
+from sweepwise_autoplay.vision.blanks import BlankLooks, sort_blanks
 from sweepwise_autoplay.vision.consistency import broken_numbers, overflagged_numbers
 from sweepwise_autoplay.vision.masks import Mask, count_around
 from sweepwise_autoplay.vision.network import Floats
@@ -39,14 +39,13 @@ class Labelling:
 
 def _group(looks: Floats, chances: Floats) -> list[list[int]]:
     """The surest tile leads a group of the tiles that look like it, and so on with the rest."""
-    colours = looks.reshape(len(looks), -1, 3)
-    contrast = np.sqrt(colours.var(axis=1).mean(axis=1))
+    contrast = np.sqrt(looks.reshape(len(looks), -1, 3).var(axis=1).mean(axis=1))
     left, groups = np.argsort(-chances.max(axis=1), kind="stable"), []
     while len(left):
         leader = left[0]
-        alike = distances(looks[[leader]], looks[left])[0] <= _GROUP_RADIUS * contrast[leader] + 0.5
-        alike &= chances[left, chances[leader].argmax()] > _CONCEIVABLE / 2
-        alike[0] = True
+        alike = chances[left, chances[leader].argmax()] > _CONCEIVABLE / 2
+        gaps = np.sqrt(np.square(looks[left[alike]] - looks[leader]).mean(axis=1))
+        alike[alike] = gaps <= _GROUP_RADIUS * contrast[leader] + 0.5
         groups.append(left[alike].tolist())
         left = left[~alike]
     return groups

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.masks import Mask, best_rectangle
+from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.seeds import Seed, vertical_edges
 
 Lines = NDArray[np.float64]
@@ -81,10 +82,18 @@ def _find_lines(band: Pixels, start: int, end: int, pitch: float) -> tuple[int, 
 def _line_profile(band: Pixels, pitch: float) -> Lines:
     """How much of a line each column holds. Strokes of digits miss most rows, so the weaker rows decide."""
     edges = vertical_edges(band, max(2, round(pitch / 6)))
-    edges[:, 1:-1] = (edges[:, :-2] + 2 * edges[:, 1:-1] + edges[:, 2:]) / 4
+    length = min(round(pitch), len(band))
+    spans = [(top, top + length) for top in range(0, len(band) - length + 1, round(0.7 * pitch))]
+    steady = np.sqrt(np.clip(steady_edges(band, spans, pitch) - 1, 0, 49))
+    steady[:, 1:] = (steady[:, 1:] + steady[:, :-1]) / 2  # Like `edges`, it then lies on a pixel's left side.
+    profile = _weaker_rows(edges) + 3 * _weaker_rows(steady)
+    return np.convolve(profile, (0.25, 0.5, 0.25), "same")
+
+
+def _weaker_rows(edges: Floats | Lines) -> Lines:
     weights = np.linspace(1, 0.15, len(edges)) ** 3
-    profile: Lines = weights @ np.sort(edges, axis=0) / weights.sum()
-    return profile
+    mean: Lines = weights @ np.sort(edges, axis=0) / weights.sum()
+    return mean
 
 
 def _exact_pitch(profile: Lines, pitch: float) -> float:
@@ -103,7 +112,9 @@ def _follow(profile: Lines, pitch: float) -> Lines:
     phase = np.angle(raised @ np.exp(2j * np.pi * places / pitch)) / (2 * np.pi) * pitch
     expected = np.arange(phase % pitch, len(profile), pitch)
     reach = np.arange(-round(pitch / 3), round(pitch / 3) + 1)
-    template = np.interp(expected[:, None] + reach, places, profile).T @ np.interp(expected, places, near_middle)
+    template = np.interp(expected[:, None] + reach, places, profile).T @ np.interp(
+        expected, places, near_middle
+    )
     fit = np.correlate(np.pad(profile, reach[-1], "edge"), template - template.mean(), "valid")
     enough = 0.25 * np.median(np.interp(expected, places, fit))
     slips = np.arange(-round(max(1.5, 0.05 * pitch)), round(max(1.5, 0.05 * pitch)) + 1)
@@ -139,24 +150,36 @@ def _straighten(measured: Lines) -> Lines:
         return float(np.average(np.abs(lines - measured), weights=trust)), lines
 
     error, even = fitted()
-    if error < 0.3 or len(measured) < 7:
+    if not 0.3 < error < 3 or len(measured) < 7:
         return even
-    bends = (fitted(np.maximum(index - bend, 0)) for bend in range(2, len(measured) - 2))
+    bends = (
+        fitted(np.maximum(index - bend, 0)) for bend in range(2, len(measured) - 2, len(measured) // 40 + 1)
+    )
     bent_error, bent = min(bends, key=lambda fit: fit[0])
     return bent if bent_error < 0.55 * error else even
 
 
 def steady_edges(image: Pixels, spans: list[tuple[int, int]], pitch: float) -> Lines:
-    """The strength of vertical edges that keep their sign all along each span of rows, as `[span, x]`."""
+    """The strength of vertical edges that keep their sign all along each span of rows, as `[span, x]`.
+
+    A photograph changes along such an edge as much as across it, and so scores nothing.
+    """
     gap = max(1, round(pitch / 40))
     strengths = np.zeros((len(spans), image.shape[1]))
     for index, (top, bottom) in enumerate(spans):
-        cuts = np.linspace(top, bottom, min(max((bottom - top) // 5, 2), 3, bottom - top) + 1).round().astype(int)
-        parts = np.stack([image[a:b].sum(axis=0, dtype=np.float32) / (b - a) for a, b in pairwise(cuts.tolist())])
+        count = min(max((bottom - top) // 4, 2), 3, bottom - top)
+        cuts = [top + (bottom - top) * part // count for part in range(count + 1)]
+        parts = np.stack([image[a:b].sum(axis=0, dtype=np.float32) / (b - a) for a, b in pairwise(cuts)])
         change = parts[:, 2 * gap :] - parts[:, : -2 * gap]
-        steady = np.maximum(change.min(axis=0), -change.max(axis=0))
-        strengths[index, gap:-gap] = np.maximum(np.maximum(steady[:, 0], steady[:, 1]), steady[:, 2])
+        across = _largest_channel(np.maximum(change.min(axis=0), -change.max(axis=0)))
+        along = _largest_channel(np.ptp(parts, axis=0))
+        strengths[index, gap:-gap] = across - 0.4 * np.minimum(along[2 * gap :], along[: -2 * gap])
     return strengths
+
+
+def _largest_channel(values: Floats) -> Floats:
+    largest: Floats = np.maximum(np.maximum(values[:, 0], values[:, 1]), values[:, 2])
+    return largest
 
 
 def strongest_near(strengths: Lines, lines: tuple[int, ...], pitch: float) -> Lines:
@@ -168,7 +191,9 @@ def strongest_near(strengths: Lines, lines: tuple[int, ...], pitch: float) -> Li
 
 def _has_both_sides(image: Pixels, xs: tuple[int, ...], ys: tuple[int, ...]) -> Mask:
     pitch = (xs[-1] - xs[0]) / (len(xs) - 1)
-    spans = [(top + (bottom - top + 4) // 7, bottom - (bottom - top + 4) // 7) for top, bottom in pairwise(ys)]
+    spans = [
+        (top + (bottom - top + 4) // 7, bottom - (bottom - top + 4) // 7) for top, bottom in pairwise(ys)
+    ]
     drawn = strongest_near(steady_edges(image, spans, pitch), xs, pitch) > FAINTEST_LINE
     # A picture that is cropped to the board shows no line at its own edge.
     drawn[:, 0] |= xs[0] <= pitch / 8

@@ -3,10 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sweepwise.cell import Cell
 from sweepwise_autoplay.vision.grid import Box
 
 Mask = NDArray[np.bool_]
 Counts = NDArray[np.intp]
+
+
+def cells_of(mask: Mask) -> list[Cell]:
+    return [Cell(x, y) for y, x in np.argwhere(mask).tolist()]
 
 
 def count_around(mask: Mask) -> Counts:

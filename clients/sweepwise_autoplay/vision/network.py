@@ -49,7 +49,9 @@ def _convolve(values: Floats, kernel: Floats, steps: list[int]) -> Floats:
 def log_chances(name: str, images: Pixels) -> Floats:
     """The logarithm of each class's chance, as `[image, step from left to right, class]`."""
     if len(images) > _BATCH:
-        return np.concatenate([log_chances(name, images[i : i + _BATCH]) for i in range(0, len(images), _BATCH)])
+        return np.concatenate(
+            [log_chances(name, images[i : i + _BATCH]) for i in range(0, len(images), _BATCH)]
+        )
     values = normalise(images)
     for index, (kernel, bias, steps) in enumerate(_layers(name)):
         values = _convolve(np.maximum(values, 0) if index else values, kernel, steps) + bias

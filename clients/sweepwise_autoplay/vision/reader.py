@@ -13,7 +13,7 @@ from sweepwise_autoplay.vision.finder import locate_board
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.labelling import UNKNOWN, Labelling, label_tiles
 from sweepwise_autoplay.vision.lattice import outlined_cells
-from sweepwise_autoplay.vision.masks import Mask, count_around
+from sweepwise_autoplay.vision.masks import Mask, cells_of, count_around
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.reading import Labels, MineSource, Reading, State
 from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles, fingerprints
@@ -93,14 +93,18 @@ class BoardReader:
         self._classified &= ~changed
         self._classify(crop, unseen)
         labelling = label_tiles(known, self._looks, self._chances, self._blank_looks)
-        doubtful = labelling.doubtful | self._against_history(labelling) | self._half_painted(labelling, known)
+        doubtful = (
+            labelling.doubtful | self._against_history(labelling) | self._half_painted(labelling, known)
+        )
         self._prints, self._settled = prints, known
         return self._conclude(self.grid, labelling, doubtful, hovered)
 
     def _recount(self, image: Pixels, grid: Grid, labels: Labels) -> None:
         if self._given_mines is not None:
             if not 0 < self._given_mines < labels.size:
-                raise InvalidInput(f"{self._given_mines} mines do not fit this {grid.width}x{grid.height} board")
+                raise InvalidInput(
+                    f"{self._given_mines} mines do not fit this {grid.width}x{grid.height} board"
+                )
             self._count = (self._given_mines, MineSource.GIVEN)
             return
         count = count_mines(image, grid, labels)
@@ -110,7 +114,7 @@ class BoardReader:
 
     def _classify(self, crop: Pixels, cells: Mask) -> None:
         if cells.any():
-            tiles = cut_tiles(crop, self._local_grid, _cells_of(cells))
+            tiles = cut_tiles(crop, self._local_grid, cells_of(cells))
             self._looks[cells], self._chances[cells] = looks_of(tiles), classify(tiles)
             self._classified |= cells
 
@@ -148,7 +152,7 @@ class BoardReader:
             self._opened = np.where(labels < COVERED, labels, UNKNOWN).astype(np.uint8)
         mines, source = self._count
         state = _state(labels, mines)
-        self.reading = Reading(grid, labels, state, mines, source, tuple(_cells_of(doubtful)))
+        self.reading = Reading(grid, labels, state, mines, source, tuple(cells_of(doubtful)))
         return self.reading
 
     def _learn(self, labels: Labels, hovered: Cell | None) -> None:
@@ -166,7 +170,9 @@ class BoardReader:
                 self._blank_looks.learn(label, self._looks[examples])
         if len(self._table) > _MAX_REMEMBERED:
             self._table.clear()
-        self._table.update(zip((row.tobytes() for row in self._prints[new]), labels[new].tolist(), strict=True))
+        self._table.update(
+            zip((row.tobytes() for row in self._prints[new]), labels[new].tolist(), strict=True)
+        )
         self._settled[new] = labels[new]
 
     def _is_usual_cover(self, looks: Floats) -> Mask:
@@ -175,10 +181,6 @@ class BoardReader:
         if len(looks) > 2:
             usual |= (distances(looks[:: len(looks) // 500 + 1], looks) < 4 * SAME_LOOK).sum(axis=0) > 2
         return usual
-
-
-def _cells_of(mask: Mask) -> list[Cell]:
-    return [Cell(x, y) for y, x in np.argwhere(mask).tolist()]
 
 
 def _lone_zeros(labels: Labels) -> Mask:

@@ -62,3 +62,19 @@ class Reading:
         cells[self.labels == QUESTION] = COVERED
         cells[self.labels == MINE] = FLAG
         return Position(cells, self.mines, ASSUMED_DENSITY if self.mines is None else None)
+
+    @property
+    def mines_note(self) -> str:
+        """The mine count and where it comes from, for the user."""
+        return {
+            MineSource.GIVEN: f"{self.mines} mines as given",
+            MineSource.COUNTER: f"{self.mines} mines by the game's counter",
+            MineSource.BOARD: f"{self.mines} mines as the board shows",
+            MineSource.STANDARD: f"{self.mines} mines assumed, as is standard for the size (--mines overrides)",
+            MineSource.UNKNOWN: f"no mine count found, so a density of {ASSUMED_DENSITY} is assumed (give --mines)",
+        }[self.mine_source]
+
+    @property
+    def doubt_note(self) -> str:
+        more = f" and {len(self.doubtful) - 8} more" if len(self.doubtful) > 8 else ""
+        return f"the reading is doubtful at {', '.join(map(str, self.doubtful[:8]))}{more}"

@@ -44,7 +44,10 @@ def read_lines(image: Pixels, area: Box, board: Box, tallest: int) -> list[TextL
     """The lines in `area` but outside `board`, the nearest to the board first."""
     left, top = max(area.left, 0), max(area.top, 0)
     ink = _ink(area.crop(image))
-    ink[max(board.top - top - 2, 0) : board.bottom - top + 2, max(board.left - left - 2, 0) : board.right - left + 2] = 0
+    ink[
+        max(board.top - top - 2, 0) : board.bottom - top + 2,
+        max(board.left - left - 2, 0) : board.right - left + 2,
+    ] = 0
     ink &= ~(_long_runs(ink, 2 * tallest) | _long_runs(ink.T, tallest).T)
     marks = [box for box in part_boxes(ink) if box.height <= tallest]
     boxes = [box._replace(left=box.left + left, top=box.top + top) for box in _join_lines(marks)]
@@ -95,7 +98,9 @@ def _join_lines(marks: list[Box]) -> list[Box]:
 
 
 def _read(image: Pixels, box: Box) -> TextLine:
-    readings = [_read_crop(box.grown(margin).crop(image)) for margin in (box.height // 16, box.height // 8 + 1)]
+    readings = [
+        _read_crop(box.grown(margin).crop(image)) for margin in (box.height // 16, box.height // 8 + 1)
+    ]
     text, confidence = max(readings, key=lambda reading: reading[1])
     digits = {"".join(filter(str.isdigit, text)) for text, _ in readings}
     return TextLine(box, text, confidence if len(digits) == 1 else confidence / 2)

@@ -19,6 +19,10 @@ NO_TILE = len(SYMBOLS)
 that COVERED stands for any blank tile, and 0 for a written zero."""
 
 
+_LOG_PRIOR = np.log([0.05, 1, 1, 1, 0.7, 0.5, 0.3, 0.1, 0.05, 2, 1, 0.05, 0.5, 0.3], dtype=np.float32)
+"""The classes are about equally common in training, but not in games."""
+
+
 def shrink_tile(cell: Image.Image) -> Pixels:
     return np.asarray(cell.resize((TILE, TILE), Image.Resampling.BILINEAR))
 
@@ -32,7 +36,9 @@ def classify(tiles: Pixels) -> Floats:
     kinds: dict[bytes, int] = {}
     firsts = [kinds.setdefault(tile.tobytes(), index) for index, tile in enumerate(tiles)]
     distinct, places = np.unique(firsts, return_inverse=True)
-    return log_chances("tiles", tiles[distinct])[places, 0]
+    chances = log_chances("tiles", tiles[distinct])[places, 0] + _LOG_PRIOR
+    weighed: Floats = chances - np.log(np.exp(chances).sum(axis=1, keepdims=True))
+    return weighed
 
 
 @lru_cache(maxsize=4)
