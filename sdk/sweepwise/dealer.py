@@ -52,6 +52,17 @@ def next_below(state: Generator, bound: int) -> int:
             return product >> 32
 
 
+def shuffle(deck: Indices, cells: int, mines: int, state: Generator) -> int:
+    """Shuffles enough cells to the front of `deck` for the mines and a first click's 3x3. Returns how many."""
+    for cell in range(cells):
+        deck[cell] = cell
+    enough = min(mines + 9, cells)
+    for drawn in range(enough):
+        pick = drawn + next_below(state, cells - drawn)
+        deck[drawn], deck[pick] = deck[pick], deck[drawn]
+    return enough
+
+
 def deal(
     truth: Codes,
     width: int,
@@ -66,18 +77,11 @@ def deal(
 
     The shuffle ignores the click, so two players who start elsewhere get nearly the same board.
     """
-    cells = width * height
-    for cell in range(cells):
+    for cell in range(width * height):
         truth[cell] = 0
-        deck[cell] = cell
     first_y, first_x = divmod(first, width)
-    drawn = 0
-    while mines > 0:
-        pick = drawn + next_below(state, cells - drawn)
-        cell = int(deck[pick])
-        deck[pick] = deck[drawn]
-        drawn += 1
-        y, x = divmod(cell, width)
-        if max(abs(x - first_x), abs(y - first_y)) > clearance:
-            lay_mine(truth, width, height, cell)
+    for drawn in range(shuffle(deck, width * height, mines, state)):
+        y, x = divmod(int(deck[drawn]), width)
+        if mines > 0 and max(abs(x - first_x), abs(y - first_y)) > clearance:
+            lay_mine(truth, width, height, int(deck[drawn]))
             mines -= 1

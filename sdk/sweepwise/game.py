@@ -1,6 +1,8 @@
 """A game with its hidden layout: the referee that every frontend shares."""
 
 import copy
+import functools
+import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -50,13 +52,20 @@ def deal(level: Level, first_click: FirstClick, first_cell: Cell, seed: int, ind
     level.check_room(first_click)
     check_seed(seed)
     check_seed(index, "game index")
-    state = np.empty(4, np.int64)
-    dealer.seed_generator(state, seed, index)
-    truth, deck = np.empty(level.cells, np.uint8), np.empty(level.cells, np.int32)
-    first = _flat_index(first_cell, level.width, level.height)
-    dealer.deal(truth, level.width, level.height, level.mines, first, first_click.clearance, state, deck)
-    layout: Layout = (truth == rules.MINE).reshape(level.height, level.width)
+    _flat_index(first_cell, level.width, level.height)
+    ys, xs = np.divmod(_shuffled(level, seed, index), level.width)
+    allowed = np.maximum(abs(xs - first_cell[0]), abs(ys - first_cell[1])) > first_click.clearance
+    layout = np.zeros((level.height, level.width), np.bool_)
+    layout[ys[allowed][: level.mines], xs[allowed][: level.mines]] = True
     return layout
+
+
+@functools.lru_cache(maxsize=1)
+def _shuffled(level: Level, seed: int, index: int) -> rules.Indices:
+    """Kept, so that a frontend can deal a large board ahead of the first click."""
+    state, deck = np.empty(4, np.int64), np.empty(level.cells, np.int32)
+    dealer.seed_generator(state, seed, index)
+    return deck[: dealer.shuffle(deck, level.cells, level.mines, state)]
 
 
 def _flat_index(cell: Cell, width: int, height: int) -> int:
@@ -131,15 +140,20 @@ class Game:
     @property
     def bbbv(self) -> int:
         """3BV: the fewest clicks that clear the layout without flags."""
-        return self._clicks_to_clear(np.full_like(self._view, rules.COVERED))
+        covered = np.full_like(self._view, rules.COVERED)
+        return rules.clicks_to_clear(self._truth, covered, self.width, self.height, self._opened)
 
     @property
     def bbbv_solved(self) -> int:
         """How much of the 3BV is done."""
-        return self.bbbv - self._clicks_to_clear(np.minimum(self._view, rules.COVERED))
-
-    def _clicks_to_clear(self, view: rules.Codes) -> int:
-        return rules.clicks_to_clear(self._truth, view, self.width, self.height, self._opened)
+        covered = self._view >= rules.COVERED
+        flooded, unfinished_openings = np.full_like(self._view, rules.COVERED), 0
+        for is_unfinished in (True, False):
+            for zero in np.flatnonzero((self._truth == 0) & (covered == is_unfinished)).tolist():
+                opened = rules.open_cell(self._truth, flooded, self.width, self.height, zero, self._opened)
+                unfinished_openings += is_unfinished and opened > 0
+        lone_numbers = (flooded == rules.COVERED) & (self._truth != rules.MINE)
+        return self.bbbv - unfinished_openings - int((lone_numbers & covered).sum())
 
     def targets(self, move: Move) -> list[Cell]:
         """The covered cells that the move would click on, before any flood."""
@@ -167,7 +181,11 @@ class Game:
                 changed.append(target)
             else:
                 self._open_count += count
-                changed += map(self._cell, self._opened[:count].tolist())
+                ys, xs = np.divmod(self._opened[:count], self.width)
+                # Cell's own constructor is written in Python, and slow for a flood of thousands.
+                changed += map(
+                    tuple.__new__, itertools.repeat(Cell), zip(xs.tolist(), ys.tolist(), strict=True)
+                )
         return changed
 
     def open(self, cell: Cell) -> list[Cell]:

@@ -12,7 +12,7 @@ class MoveKind(StrEnum):
     FIRST_CLICK = "first_click"
     PROVEN_SAFE = "proven_safe"
     FORCED_GUESS = "forced_guess"
-    """No cell was safe."""
+    """No cell was safe, or this is a 50/50 that no later number can settle."""
     NEEDLESS_GUESS = "needless_guess"
     """Another cell was safe. A click on a proven mine is one too, with a risk of 1."""
     FLAG = "flag"
@@ -44,7 +44,7 @@ class MoveReview:
     missed_safe: tuple[Cell, ...] = ()
     """At a needless guess: the cells that were safe."""
     missed_rule: Rule | None = None
-    """The cheapest rule that proves one of them."""
+    """The cheapest rule that proves one of them, or the mine that was clicked."""
     missed_pattern: str = ""
     """Its name among players, such as `1-2`."""
     candidates: tuple[Candidate, ...] = ()

@@ -1,7 +1,6 @@
 """Loads the kernels, or compiles them on the first run. Importing this module loads no Numba."""
 
 import contextlib
-import hashlib
 import importlib
 import os
 import subprocess
@@ -9,7 +8,6 @@ import sys
 import threading
 from pathlib import Path
 
-from sweepwise import dealer, rules
 from sweepwise_server.jit import cache
 
 _FOR_ANALYSES = ("sweepwise_server.analyzer",)
@@ -26,14 +24,6 @@ def _marker(everything: bool) -> Path:
 
 def is_compiled(everything: bool = False) -> bool:
     return _marker(everything).exists()
-
-
-def source_digest() -> str:
-    """Changes whenever play could: it covers the rules, the engine, the strategies and their weights."""
-    server = Path(__file__).parent
-    files = [Path(str(module.__file__)) for module in (dealer, rules)]
-    files += sorted(path for layer in ("engine", "strategies") for path in (server / layer).glob("*.*"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
 def _load(everything: bool, backwards: bool = False) -> None:

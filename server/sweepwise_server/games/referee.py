@@ -12,7 +12,7 @@ from sweepwise_server.jit.memory import Struct, array
 from sweepwise_server.strategies.player import Player
 from sweepwise_server.strategies.policy import deduce
 
-for _function in (rules.lay_mine, rules.open_cell, rules.clicks_to_clear, dealer.deal):
+for _function in (rules.lay_mine, rules.open_cell, rules.clicks_to_clear, dealer.shuffle, dealer.deal):
     inline(_function)
 
 WON, LOST, MUST_GUESS, BROKEN_PROMISE, INTERRUPTED = range(5)
