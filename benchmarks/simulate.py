@@ -6,13 +6,10 @@ It times the real command against a daemon that is already warm, with the campai
 import argparse
 import json
 import multiprocessing
-import socket
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,11 +17,10 @@ from typing import Any
 import numpy as np
 import psutil
 
-import sweepwise
+from benchmarks.daemons import SWEEPWISE, Daemon
 from benchmarks.scoreboard import Scoreboard
 from sweepwise import Cell, FirstClick, Game, Level, deal
 
-_SWEEPWISE = (sys.executable, "-m", "sweepwise")
 _EXPERT = Level.parse("expert")
 _PEER_COVERED = 10
 
@@ -40,40 +36,19 @@ class Run:
         return float(self.fields["games"] / self.fields["seconds"])
 
 
-@contextmanager
-def warm_daemon() -> Iterator[tuple[str, psutil.Process]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    with subprocess.Popen([*_SWEEPWISE, "serve", "--listen", address], stderr=subprocess.DEVNULL) as daemon:
-        try:
-            while not _is_ready(address):
-                if daemon.poll() is not None:
-                    raise RuntimeError("the daemon did not start")
-                time.sleep(0.2)
-            yield address, psutil.Process(daemon.pid)
-        finally:
-            daemon.terminate()
-
-
-def _is_ready(address: str) -> bool:
-    with suppress(sweepwise.DaemonUnavailable), sweepwise.connect(address) as solver:
-        return solver.status().ready
-    return False
-
-
 def simulate_command(store: Path, games: int, *options: str) -> list[str]:
     settings = ("--level", "expert", "--strategy", "safest", "--fresh", "--json")
-    return [*_SWEEPWISE, "simulate", *settings, "--store", str(store), "--games", str(games), *options]
+    return [*SWEEPWISE, "simulate", *settings, "--store", str(store), "--games", str(games), *options]
 
 
-def _run(command: list[str], daemon: psutil.Process) -> Run:
+def _run(command: list[str], daemon: Daemon) -> Run:
     """Samples both processes' resident memory while the command runs."""
-    peaks = [0, 0]
+    peaks, server = [0, 0], psutil.Process(daemon.process.pid)
     with psutil.Popen(command, stdout=subprocess.PIPE) as client:
         while client.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peaks = [
-                    max(peak, p.memory_info().rss) for peak, p in zip(peaks, (client, daemon), strict=True)
+                    max(peak, p.memory_info().rss) for peak, p in zip(peaks, (client, server), strict=True)
                 ]
             time.sleep(0.02)
         return Run(json.loads(client.stdout.read()), *peaks)
@@ -127,11 +102,13 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="a few seconds, to see that it works")
     timed, most, peer_games = (20_000, 50_000, 20) if parser.parse_args().quick else (400_000, 10**7, 300)
     board = Scoreboard("simulate")
-    with tempfile.TemporaryDirectory() as folder, warm_daemon() as (address, daemon):
+    with tempfile.TemporaryDirectory() as folder, Daemon() as daemon:
         store = Path(folder, "campaigns.sqlite")
 
         def run(games: int, jobs: int) -> Run:
-            return _run(simulate_command(store, games, "--server", address, "--jobs", str(jobs)), daemon)
+            return _run(
+                simulate_command(store, games, "--server", daemon.address, "--jobs", str(jobs)), daemon
+            )
 
         few, one = run(10_000, 2), run(timed, 1)
         board.check("safest on Expert, one core", f"{one.rate:,.0f} games/s", "2,000", one.rate >= 2000)

@@ -1,14 +1,12 @@
 """Daemons and commands that a test starts, watches and kills by itself."""
 
 import json
-import socket
 import subprocess
 import time
 from contextlib import contextmanager
 
 import psutil
 
-import sweepwise
 from sweepwise_batch.campaigns.store import open_store
 from tests.support import SWEEPWISE
 
@@ -16,34 +14,16 @@ from tests.support import SWEEPWISE
 _OF_THE_RUN = ("campaign", "cpu_seconds", "seconds", "resumed_games")
 
 
-def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return f"127.0.0.1:{probe.getsockname()[1]}"
-
-
 @contextmanager
-def running(*arguments, env=None, stderr=subprocess.PIPE):
+def running(*arguments, env=None):
     command = [*SWEEPWISE, *map(str, arguments)]
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield process
         finally:
             process.kill()
-
-
-@contextmanager
-def own_daemon(address, env=None):
-    with running("serve", "--listen", address, env=env, stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: _is_ready(address), process)
-        yield process
-
-
-def _is_ready(address):
-    try:
-        with sweepwise.connect(address) as client:
-            return client.status().ready
-    except sweepwise.DaemonUnavailable:
-        return False
 
 
 def wait_until(condition, process=None):

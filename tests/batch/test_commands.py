@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import socket
 
 import pytest
 
@@ -15,7 +16,7 @@ from sweepwise_batch.campaigns.store import Campaign
 from sweepwise_batch.campaigns.tally import Tally
 from sweepwise_batch.report.charts import loss_map
 from sweepwise_batch.report.page import render_report
-from tests.batch.processes import assert_refused, free_address, outcome, printed_json
+from tests.batch.processes import assert_refused, outcome, printed_json
 
 BOARDS = ("--level", "9x8x14", "--seed", 5)
 SAFEST = (*BOARDS, "--strategy", "safest")
@@ -83,7 +84,9 @@ def test_bad_input_is_refused_with_its_reason(run, arguments, reason):
 
 
 def test_no_daemon_is_status_3(run):
-    assert_refused(run("simulate", "--server", free_address()), status=3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert_refused(run("simulate", "--server", f"127.0.0.1:{deaf.getsockname()[1]}"), status=3)
 
 
 def test_compare_pairs_the_same_boards(run, solver):

@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+from benchmarks.daemons import Daemon
 from benchmarks.loopback_cluster import kept_on_loopback, loopback_cluster
 from sweepwise import InvalidInput, Level, Simulation, Strategy
 from sweepwise_batch.campaigns import chunks
@@ -18,9 +19,7 @@ from sweepwise_batch.campaigns.tally import Tally
 from tests.batch.processes import (
     assert_refused,
     finish,
-    free_address,
     has_ended,
-    own_daemon,
     running,
     stored_games,
     wait_until,
@@ -84,15 +83,12 @@ def test_ctrl_c_and_kill_9_keep_the_stored_games(campaign, store, daemon, assert
 
 
 def test_a_campaign_outlives_kill_9_of_the_daemon(campaign, store, daemon, assert_undisturbed):
-    address, patient = free_address(), {**os.environ, "SWEEPWISE_RETRY_SECONDS": "250"}
-    with (
-        own_daemon(address) as first,
-        campaign(ENDLESS, "--server", address, "--jobs", 1, env=patient) as process,
-    ):
+    patient = os.environ | {"SWEEPWISE_RETRY_SECONDS": "250"}
+    with Daemon() as own, campaign(ENDLESS, "--server", own.address, "--jobs", 1, env=patient) as process:
         wait_for_progress(store, process)
-        first.kill()
-        with own_daemon(address):
-            wait_for_progress(store, process)
+        own.kill()
+        own.start()
+        wait_for_progress(store, process)
     with campaign(stored_games(store), "--server", daemon) as process:
         assert_undisturbed(finish(process))
 

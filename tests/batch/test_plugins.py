@@ -1,7 +1,6 @@
 """Outside strategies, installed beside a real daemon."""
 
 import json
-import os
 import pickle
 import shutil
 import tomllib
@@ -12,15 +11,14 @@ import psutil
 import pytest
 
 import sweepwise
+from benchmarks.daemons import Daemon
 from sweepwise import Cell, FirstClick, InvalidInput, Level, Position, Simulation, Strategy, StrategyFailed
 from sweepwise_batch.campaigns.chunks import join
 from sweepwise_server.engine.control import Control
 from sweepwise_server.plugins import close_plugins, games, play_games_with_plugin, process, registry
 from tests.batch.processes import (
     assert_refused,
-    free_address,
     has_ended,
-    own_daemon,
     printed_json,
     wait_until,
 )
@@ -73,15 +71,14 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def host(site):
-    address = free_address()
     settings = {"PYTHONPATH": str(site), "PLUGIN_NOTES": str(site / "notes"), "SWEEPWISE_PRIVATE": "1"}
-    with own_daemon(address, os.environ | settings) as daemon:
-        yield address, daemon
+    with Daemon(env=settings) as daemon:
+        yield daemon
 
 
 @pytest.fixture(scope="module")
 def client(host):
-    with sweepwise.connect(host[0]) as client:
+    with sweepwise.connect(host.address) as client:
         yield client
 
 
@@ -169,7 +166,7 @@ def test_an_unknown_name_lists_the_known_ones(client, strategy, reason):
 def test_a_plugin_runs_apart_from_the_daemon_and_its_settings(client, host, notes):
     client.solve(GUESS, strategy="reports:depth=3,weight=2")
     seen = json.loads(notes.read_text())
-    assert psutil.Process(seen.pop("pid")).ppid() == host[1].pid
+    assert psutil.Process(seen.pop("pid")).ppid() == host.process.pid
     assert seen == {"parameters": "(3, 2.0)", "settings": [], "engine": []}
 
 
@@ -207,7 +204,17 @@ def test_a_plugin_is_sent_only_the_position_its_analysis_and_its_parameters(inst
 
 
 def test_editing_a_plugin_starts_a_new_campaign_with_the_new_code(run_cli, host, site, tmp_path, request):
-    options = ("--level", SMALL, "--games", 30, "--json", "--server", host[0], "--store", tmp_path / "store")
+    options = (
+        "--level",
+        SMALL,
+        "--games",
+        30,
+        "--json",
+        "--server",
+        host.address,
+        "--store",
+        tmp_path / "store",
+    )
     before = printed_json(run_cli("simulate", "--strategy", "corners", *options))
     module = site / "corner_strategy.py"
     request.addfinalizer(lambda: shutil.copy(EXAMPLE / module.name, site))
@@ -219,8 +226,8 @@ def test_editing_a_plugin_starts_a_new_campaign_with_the_new_code(run_cli, host,
 
 
 def test_a_hung_plugin_does_not_outlive_a_killed_daemon(site, notes):
-    address, settings = free_address(), {"PYTHONPATH": str(site), "PLUGIN_NOTES": str(notes)}
-    with own_daemon(address, os.environ | settings) as daemon, sweepwise.connect(address) as client:
+    settings = {"PYTHONPATH": str(site), "PLUGIN_NOTES": str(notes)}
+    with Daemon(env=settings) as daemon, sweepwise.connect(daemon.address) as client:
         updates = client.analyze(GUESS, strategy="hangs", time_budget=1)
         next(updates)
         wait_until(notes.read_text)

@@ -61,15 +61,16 @@ class NaiveGame:
         return ["".join(symbol((x, y)) for x in range(self.width)) for y in range(self.height)]
 
     @property
-    def bbbv(self):
-        """Openings, plus the numbers that touch none."""
+    def bbbv_parts(self):
+        """The zeros of each opening, and each number that touches none."""
         zeros = {cell for cell in self.cells - self.mines if self.number(cell) == 0}
-        clicks = sum(not self.around(cell) & zeros for cell in self.cells - self.mines - zeros)
+        parts = [{cell} for cell in self.cells - self.mines - zeros if not self.around(cell) & zeros]
         while zeros:
-            clicks, edge = clicks + 1, {zeros.pop()}
-            while edge := zeros & set().union(*map(self.around, edge)):
+            parts.append({zeros.pop()})
+            while edge := zeros & set().union(*map(self.around, parts[-1])):
                 zeros -= edge
-        return clicks
+                parts[-1] |= edge
+        return parts
 
 
 @st.composite
@@ -91,7 +92,8 @@ def games(draw):
 def test_every_move_agrees_with_a_naive_referee(drawn):
     layout, moves = drawn
     game, naive = Game(layout), NaiveGame(layout)
-    assert game.bbbv == naive.bbbv
+    parts = naive.bbbv_parts
+    assert game.bbbv == len(parts)
     for move in moves:
         before = (set(naive.opened), set(naive.flags), set(naive.exploded))
         changed = game.play(move)
@@ -103,8 +105,7 @@ def test_every_move_agrees_with_a_naive_referee(drawn):
         )
         after = (naive.opened, naive.flags, naive.exploded)
         assert sorted(changed) == sorted(set().union(*map(set.symmetric_difference, before, after)))
-        assert 0 <= game.bbbv_solved <= game.bbbv
-        assert (game.bbbv_solved == game.bbbv) == (naive.opened == naive.cells - naive.mines)
+        assert game.bbbv_solved == sum(part <= naive.opened for part in parts)
     assert GameRecord(layout, tuple(moves)).replay().position == game.position
 
 
