@@ -81,7 +81,7 @@ def _safe_cell(position: Position, deductions: Deductions, step: int, near: Cell
     cell = min(deductions.wrong_flags or deductions.safe, key=effort)
     is_flagged = _is_flagged(position, cell)
     if step < LAST_STEP:
-        return _where(position, cell, "A flag is wrong" if is_flagged else "A safe cell lies")
+        return _where(position, cell, "A flag is wrong" if is_flagged else "A safe cell is")
     reason = reasons.get(cell) or Reason(cell, False, Rule.COMBINATION, (), text=f"{cell} is safe.")
     premises = unnoticed(reason)
     told = [*premises, reason] if len(premises) <= _EXPLAINED_PREMISES else [reason]
@@ -94,7 +94,7 @@ def _guess(position: Position, advice: Advice, step: int) -> Hint:
     if advice.best is None:
         return Hint(Notice("Nothing is left to open."))
     if step < LAST_STEP:
-        return _where(position, advice.best.cell, "The best guess lies")
+        return _where(position, advice.best.cell, "The best guess is")
     top = advice.candidates[: len(CANDIDATE_LETTERS)]
     kind = "opening" if position.covered.all() else "guess"
     text = f"The best {kind} is {advice.best.cell}, {percent(advice.best.safety)} safe"
@@ -106,7 +106,7 @@ def _where(position: Position, cell: Cell, what: str) -> Hint:
     # The area sits on a coarse grid, or its centre would give the cell away.
     xs, ys = (_span(at, size) for at, size in zip(cell, (position.width, position.height), strict=True))
     first, last = Cell(xs[0], ys[0]), Cell(xs[-1], ys[-1])
-    notice = Notice(f"{what} in the lit area, from {first} to {last}. Press i for the cell and why.")
+    notice = Notice(f"{what} in the lit area, {first} to {last}. Press i for the cell and why.")
     middle = Cell(xs[len(xs) // 2], ys[len(ys) // 2])
     return Hint(notice, middle, area=tuple(Cell(x, y) for y in ys for x in xs))
 

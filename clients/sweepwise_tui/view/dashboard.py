@@ -28,10 +28,20 @@ FOOTER = (
 _COMMANDS = (
     Key("i", "hint", "hint"),
     Key("x", "fast-forward", "fast_forward('open')"),
-    Key("X", "fwd and flag", "fast_forward('flag')"),
+    Key("X", "fast-forward + flags", "fast_forward('flag')"),
     Key("m", "solver's move", "solver_move"),
     Key("u", "undo", "undo"),
 )
+_ROOMY_WIDTH = 24
+_SHORT_LABELS = {
+    "X": "fwd + flags",
+    "p": "odds",
+    "b": "brute",
+    "t": "by flags",
+    "z": "auto-fwd",
+    "v": "watch",
+    "G": "fair",
+}
 _FACES = {GameState.WON: "B)", GameState.LOST: "X("}
 
 
@@ -59,18 +69,26 @@ def gauges(match: Match, skin: Skin) -> Line:
 def side(table: Table, assistant: Assistant, watching: bool, skin: Skin, width: int) -> list[Line]:
     settings, overlay = table.settings, assistant.overlay
     switches = {
-        Key("p", "odds", "overlay('PROBABILITIES')"): "on" * (overlay == Overlay.PROBABILITIES),
-        Key("b", "brute", "overlay('BRUTE_FORCE')"): "on" * (overlay == Overlay.BRUTE_FORCE),
-        Key("t", "by flags", "trust_flags"): "on" * settings.trust_flags,
-        Key("z", "auto-fwd", "auto_forward"): settings.auto_forward * (settings.auto_forward != Reach.OFF),
-        Key("v", "watch", "watch"): f"{settings.speed}/s" * watching,
+        Key("p", "probabilities", "overlay('PROBABILITIES')"): "on" * (overlay == Overlay.PROBABILITIES),
+        Key("b", "brute force", "overlay('BRUTE_FORCE')"): "on" * (overlay == Overlay.BRUTE_FORCE),
+        Key("t", "trust flags", "trust_flags"): "on" * settings.trust_flags,
+        Key("z", "auto-forward", "auto_forward"): settings.auto_forward
+        * (settings.auto_forward != Reach.OFF),
+        Key("v", "watch solver", "watch"): f"{settings.speed}/s" * watching,
         Key("g", "no-guess", "no_guess"): "on" * settings.no_guess,
-        Key("G", "fair", "fair"): "on" * settings.fair,
+        Key("G", "fair mode", "fair"): "on" * settings.fair,
     }
+    roomy = width >= _ROOMY_WIDTH
+
+    def line(key: Key, state: str | None) -> Line:
+        label = key.label if roomy else _SHORT_LABELS.get(key.key, key.label)
+        return menu_line(key._replace(label=label), state, width)
+
     return [
-        *(menu_line(key, None, width) for key in _COMMANDS),
+        *[()] * roomy,
+        *(line(key, None) for key in _COMMANDS),
         (),
-        *(menu_line(key, state, width) for key, state in switches.items()),
+        *(line(key, state) for key, state in switches.items()),
         (),
         *(legend(skin) if overlay != Overlay.OFF else ()),
     ]

@@ -89,15 +89,13 @@ class Symbols:
     """One for each band of RISK_BANDS, for cells too narrow for a figure."""
     arrows: str
     """Left, right, up, down."""
-    rule: str
-    separator: str
 
 
 RISK_BANDS = (10, 20, 35, 65, 100)
 """Each band's upper limit, in percent."""
 
-_UNICODE = Symbols("·", "⚑", "✱", "✖", "✗", "✓", "▁▂▃▅▇", "◀▶▲▼", "─", "·")
-_ASCII = Symbols(".", "F", "*", "@", "X", "+", "_-=%#", "<>^v", "-", "|")
+_UNICODE = Symbols("·", "⚑", "✱", "✖", "✗", "✓", "-=≡≣■", "◀▶▲▼")
+_ASCII = Symbols(".", "F", "*", "@", "X", "+", "-=%&#", "<>^v")
 
 _MONOCHROME = {
     Role.HEADING: "bold",

@@ -132,8 +132,8 @@ def _heat_colours(code: int, skin: Skin) -> tuple[str, str]:
     odd, chance = bool(code & scene.ODD), ((code & scene.FACE_BITS) - scene.RISK) / 100
     heat = "#{:02x}{:02x}{:02x}".format(*heat_colour(chance))
     if code & scene.REMOTE:
-        paper = _blend(skin.palette.covered[odd], heat, 0.15)
-        return _blend(paper, skin.palette.text, 0.55), paper
+        paper = _blend(skin.palette.covered[odd], heat, 0.1)
+        return _blend(paper, skin.palette.text, 0.5), paper
     paper = _blend(heat, _BLACK, 0.07 * odd)
     red, green, blue = Color.parse(paper).get_truecolor()
     return (_BLACK if 0.299 * red + 0.587 * green + 0.114 * blue > 120 else _WHITE), paper
