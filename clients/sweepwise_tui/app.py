@@ -1,5 +1,8 @@
 """Ties the screens to the daemon's link and the player's files."""
 
+import asyncio
+import signal
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import App
@@ -37,6 +40,8 @@ class SweepwiseApp(App[None]):
         return self.play_screen
 
     def on_mount(self) -> None:
+        with suppress(NotImplementedError):  # On Windows.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         if self._opening.resumed:
             self.table.resume()
         if self._opening.review:

@@ -90,7 +90,7 @@ async def test_where_nothing_is_safe_a_hint_gives_the_odds(endpoint):
         await player.sees("No cell is safe")
         await player.press("i i")
         (cell,) = (await player.sees(r"strategy safest.* a\) ([AB]0) 50.0% safe")).groups()
-        assert player.shown(cell) == "a50%"
+        assert player.shown(cell) == "a"
 
 
 async def test_an_unknown_strategy_is_named(endpoint):

@@ -140,6 +140,19 @@ def test_a_damaged_file_is_set_aside_as_it_is(store, home, pattern, damage):
     assert "two" in [result.id for result in after.history.recent(False, 9)]
 
 
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+def test_damage_after_a_crash_is_not_written_over(store, home, suffix):
+    match = begun()
+    store.saves.save(match)
+    folder = home / "data/sweepwise/games"
+    for part in ("", "-wal"):
+        shutil.copy(folder / f"{match.id}.sqlite3{part}", folder / f"crashed.sqlite3{part}")
+    store.saves.discard()
+    (folder / f"crashed.sqlite3{suffix}").write_bytes(b"garbage")
+    assert resume(store) is None
+    assert b"garbage" in [path.read_bytes() for path in folder.glob("*.damaged-*")]
+
+
 @pytest.mark.parametrize("pattern", FILES)
 def test_flipped_bytes_never_stop_the_game(store, home, pattern):
     fill(store)

@@ -8,6 +8,7 @@ from sweepwise.cell import Cell
 from sweepwise.errors import ImpossiblePosition
 from sweepwise_tui.model.enquiry import Enquiry, Insight
 from sweepwise_tui.model.hints import LAST_STEP, Hint, hint_for
+from sweepwise_tui.model.link import LinkState
 from sweepwise_tui.model.match import Assist, Match
 from sweepwise_tui.model.notice import Notice, Tone, sentence
 from sweepwise_tui.model.table import Table
@@ -44,8 +45,13 @@ class Assistant:
 
     @property
     def notice(self) -> Notice | None:
+        if self.hint:
+            return self.hint.notice
+        waiting = self._step or (self.insight and not self.insight.is_drawable)
+        if waiting and self._table.link.state == LinkState.WAITING:
+            return Notice("The solver is starting, which takes a while on its first run. Play on meanwhile.")
         if self._step:
-            return self.hint.notice if self.hint else Notice("Thinking...")
+            return Notice("Thinking...")
         return self._describe(self.insight) if self.insight else None
 
     def _describe(self, insight: Insight) -> Notice | None:

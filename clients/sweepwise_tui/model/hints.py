@@ -1,5 +1,6 @@
 """Hints in three steps, each of which gives away a little more of one analysis."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ LAST_STEP = 3
 _AREA_SIDE = 5
 _EXPLAINED_PREMISES = 2
 _DIFFICULTY = {rule: rank for rank, rule in enumerate(Rule)}
+_UNEXPLAINED = (len(Rule), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,30 +66,36 @@ def _overview(position: Position, deductions: Deductions) -> Notice:
 
 
 def _safe_cell(position: Position, deductions: Deductions, step: int, near: Cell) -> Hint:
-    reasons = {reason.cell: reason for reason in deductions.reasons}
-
-    def unnoticed(reason: Reason) -> list[Reason]:
-        """The premises that the board does not show yet."""
-        premises = (reasons[cell] for cell in reason.premises if cell in reasons)
-        return [each for each in premises if not (each.is_mine and _is_flagged(position, each.cell))]
-
-    def effort(cell: Cell) -> tuple[bool, int, int, int]:
-        distance = max(abs(cell.x - near.x), abs(cell.y - near.y))
-        if cell not in reasons:
-            return True, 0, 0, distance
-        steps = [reasons[cell], *unnoticed(reasons[cell])]
-        return False, max(_DIFFICULTY[each.rule] for each in steps), len(steps), distance
-
-    cell = min(deductions.wrong_flags or deductions.safe, key=effort)
+    # A mine that is flagged already needs no proof.
+    reasons = {
+        reason.cell: reason
+        for reason in deductions.reasons
+        if not (reason.is_mine and _is_flagged(position, reason.cell))
+    }
+    efforts = _efforts(reasons)
+    cell = min(
+        deductions.wrong_flags or deductions.safe,
+        key=lambda cell: (efforts.get(cell, _UNEXPLAINED), math.dist(cell, near)),
+    )
     is_flagged = _is_flagged(position, cell)
     if step < LAST_STEP:
         return _where(position, cell, "A flag is wrong" if is_flagged else "A safe cell is")
     reason = reasons.get(cell) or Reason(cell, False, Rule.COMBINATION, (), text=f"{cell} is safe.")
-    premises = unnoticed(reason)
+    premises = [reasons[premise] for premise in reason.premises if premise in reasons]
     told = [*premises, reason] if len(premises) <= _EXPLAINED_PREMISES else [reason]
     text = (f"The flag on {cell} is wrong. " if is_flagged else "") + " ".join(each.text for each in told)
     numbers = tuple(number for each in told for number in each.numbers)
     return Hint(Notice(text), cell, numbers=numbers, reasons=(*premises, reason))
+
+
+def _efforts(reasons: dict[Cell, Reason]) -> dict[Cell, tuple[int, int]]:
+    """For each cell, the hardest rule in its whole proof, and the proof's number of steps."""
+    efforts: dict[Cell, tuple[int, int]] = {}
+    for cell, reason in reasons.items():
+        earlier = [efforts[premise] for premise in reason.premises if premise in efforts]
+        hardest = max([_DIFFICULTY[reason.rule], *(difficulty for difficulty, _ in earlier)])
+        efforts[cell] = hardest, 1 + sum(steps for _, steps in earlier)
+    return efforts
 
 
 def _guess(position: Position, advice: Advice, step: int) -> Hint:

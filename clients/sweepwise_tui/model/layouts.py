@@ -19,7 +19,11 @@ async def first_layout(solver: "AsyncSolver", match: Match, cell: Cell) -> Layou
     if not match.seeded:
         return await solver.sample_layout(match.position, seed=setup.seed)
     rule = FirstClick.SAFE if setup.first_click == FirstClick.ANY else setup.first_click
-    return await solver.generate_no_guess(setup.level, cell, seed=setup.seed, first_click=rule)
+    # A small board that has not yielded in a second or two never will, and the player is waiting.
+    seconds = min(1 + setup.level.cells / 100, 10)
+    return await solver.generate_no_guess(
+        setup.level, cell, seed=setup.seed, first_click=rule, time_budget=seconds
+    )
 
 
 async def fair_layout(solver: "AsyncSolver", match: Match, guess: Sequence[Cell]) -> Layout | None:

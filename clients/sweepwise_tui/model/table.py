@@ -112,7 +112,7 @@ class Table:
         if match.needs_layout(move) and match.seeded and not setup.no_guess:
             match.timeline.lay(deal(setup.level, setup.first_click, move.cell, setup.seed))
         if match.needs_layout(move) or (self.settings.fair and match.fatal_targets(move)):
-            self._errand = asyncio.create_task(self._play_with_daemon(move))
+            self._reach, self._errand = Reach.OFF, asyncio.create_task(self._play_with_daemon(move))
             self.say(Notice(f"{self._purpose(move)} Escape takes the click back."))
         else:
             self._apply(move)
@@ -149,7 +149,9 @@ class Table:
         if not self.match.needs_layout(move):
             text = f"{move.cell} is not played, as fair mode cannot judge it. {cause} G turns fair mode off."
         elif self.match.seeded:
-            text = f"No no-guess board was dealt. {cause} Press g for an ordinary board, or try again."
+            text = (
+                f"No no-guess board was dealt. {cause} Press g for an ordinary board, or o for fewer mines."
+            )
         else:
             text = f"No mines could be laid under this position. {cause}"
         return Notice(text, Tone.BAD)
@@ -159,11 +161,11 @@ class Table:
         if self._errand:
             self._errand.cancel()
             self._errand = None
+            self.say(Notice())
         self._queue.clear()
 
     def _apply(self, move: Move) -> None:
         if not self.match.play(move):
-            self._continue_forward()
             self.changed()
             return
         if self.settings.fair:
@@ -207,13 +209,14 @@ class Table:
         return moved
 
     def _continue_forward(self) -> None:
-        if self._reach != Reach.OFF and not self._errand:
+        if self._reach != Reach.OFF:
             self._forward_slice()
             self._settle()
 
     def undo(self) -> Cell | None:
         """Returns where the turn was played."""
-        if self.paused:
+        if self.paused or self._errand:
+            self.withdraw()
             return None
         self._interrupt()
         cell = self.match.undo()

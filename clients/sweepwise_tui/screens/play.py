@@ -107,7 +107,7 @@ class PlayScreen(BoardScreen):
             notice = assistant.notice or notice
         if self._paused_by_player:
             position, insight, hint = Position(np.full_like(position.cells, rules.COVERED)), None, None
-            notice = _PAUSED
+            notice = notice if notice is _GIVE_UP else _PAUSED
         cells = scene.ending_of(game) if game and game.is_over else scene.scene_of(position.cells)
         if insight:
             scene.show_insight(cells, insight)
@@ -194,16 +194,18 @@ class PlayScreen(BoardScreen):
         self.assistant.follow_board()
 
     def action_hint(self) -> None:
-        if not self._paused_by_player:
-            self.assistant.next_hint(self.board.cursor)
+        self._unpause()
+        self.assistant.next_hint(self.board.cursor)
 
     def action_solver_move(self) -> None:
+        self._unpause()
         self.demonstrator.step()
 
     def action_watch(self) -> None:
         if self.demonstrator.watching:
             self.demonstrator.stop()
         else:
+            self._unpause()
             self.demonstrator.watch()
         self.changed()
 
@@ -230,13 +232,17 @@ class PlayScreen(BoardScreen):
         self._paused_by_player = not self._paused_by_player and not self.table.match.is_over
         self.table.pause(self._paused_by_player)
 
+    def _unpause(self) -> None:
+        if self._paused_by_player:
+            self.action_pause()
+
     def action_cancel(self) -> None:
         self.demonstrator.stop()
         self.table.withdraw()
         self.say(Notice())
 
     def _may_give_up(self) -> bool:
-        if self.table.match.state != GameState.PLAYING or self.table.notice is _GIVE_UP or self.table.paused:
+        if self.table.match.state != GameState.PLAYING or self.table.notice is _GIVE_UP:
             return True
         self.demonstrator.stop()
         self.say(_GIVE_UP)

@@ -32,6 +32,7 @@ _SCHEMA = Schema(
         " starts_turn INTEGER)",
     ),
 )
+_SIGNATURES = {"": b"SQLite format 3\0", "-wal": b"\x37\x7f\x06"}
 
 
 class Saves:
@@ -47,9 +48,10 @@ class Saves:
         """Takes the latest wanted game that no other copy is playing."""
         for path in sorted(self._folder.glob("*.sqlite3"), key=_last_written, reverse=True):
             try:
+                _check_signatures(path)
                 self._held = _SaveFile(path, create=False)
                 match = self._held.read()
-                if wanted(match):
+                if match and wanted(match):
                     return match
             except STORAGE_ERRORS as error:
                 self.release()
@@ -85,6 +87,14 @@ class Saves:
             self.release()
             with suppress(OSError):
                 path.unlink()
+
+
+def _check_signatures(path: Path) -> None:
+    """SQLite would write over a damaged file from its log, or over a damaged log, without a word."""
+    for suffix, signature in _SIGNATURES.items():
+        with suppress(FileNotFoundError), path.with_name(path.name + suffix).open("rb") as file:
+            if not signature.startswith(file.read(len(signature))):
+                raise Damaged
 
 
 def _last_written(path: Path) -> float:
@@ -144,8 +154,11 @@ class _SaveFile:
             connection.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", rows)
         self._moves, self._layout, self._has_setup = len(moves), layout, True
 
-    def read(self) -> Match:
+    def read(self) -> Match | None:
+        """None if the file's first write has not happened."""
         facts = dict(self._connection.execute("SELECT name, value FROM facts"))
+        if not facts:
+            return None
         match = _match_of(json.loads(facts["setup"]))
         match.id = self.path.stem
         match.assists = set(map(Assist, json.loads(facts["assists"])))
