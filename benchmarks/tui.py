@@ -68,7 +68,7 @@ class Terminal:
         output = b""
         for mark in marks:
             while mark not in output:
-                data = self._read(180)
+                data = self._read(120)
                 if not data:
                     raise TimeoutError(f"the program never wrote {mark!r}")
                 output += data
