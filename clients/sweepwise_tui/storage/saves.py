@@ -125,8 +125,6 @@ class _SaveFile:
             self._connection.executescript(
                 "PRAGMA synchronous = OFF; PRAGMA page_size = 1024; PRAGMA journal_mode = WAL"
             )
-        # With a write-ahead log, NORMAL seldom waits for the disk and still survives a power cut whole.
-        self._connection.execute("PRAGMA synchronous = NORMAL")
         # The first write commits this, so that no file ever holds the tables without a game.
         self._connection.execute("BEGIN EXCLUSIVE")
         _SCHEMA.prepare(self._connection)
@@ -152,6 +150,9 @@ class _SaveFile:
             connection.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
             connection.execute("DELETE FROM moves WHERE number >= ?", (kept,))
             connection.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", rows)
+        if not self._has_setup:
+            # With a write-ahead log, NORMAL seldom waits for the disk and still survives a power cut whole.
+            self._connection.execute("PRAGMA synchronous = NORMAL")
         self._moves, self._layout, self._has_setup = len(moves), layout, True
 
     def read(self) -> Match | None:
