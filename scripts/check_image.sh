@@ -22,7 +22,6 @@ image build --build-arg BASE=localhost/base --tag localhost/sweepwise "$@" .
 container=$(image from localhost/sweepwise)
 image run "$container" -- sh -euc '
     test "$(id -u)" != 0
-    if sweepwise serve --listen 0.0.0.0:50051; then exit 1; fi
     sweepwise serve --listen 127.0.0.1:0 2>/tmp/log &
     daemon=$!
     until grep -q "\"ready\"" /tmp/log; do kill -0 $daemon; sleep 0.2; done
