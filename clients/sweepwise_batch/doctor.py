@@ -1,6 +1,8 @@
 """The `sweepwise doctor` command."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -129,7 +131,8 @@ def _check_plugins() -> Iterator[Finding]:
         working = []
         for entry in entries:
             try:
-                load(entry)
+                with redirect_stdout(sys.stderr):  # What a plugin prints must not spoil --json.
+                    load(entry)
                 working.append(entry.name)
             except (Exception, SystemExit) as error:
                 yield _broken(kind, entry, error)

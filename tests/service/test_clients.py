@@ -1,0 +1,186 @@
+import asyncio
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import sweepwise as sw
+from benchmarks.daemons import hard_position
+from sweepwise.client.route import Route
+from tests.service.helpers import BEGINNER, GUESS, ONE_TWO_ONE, free_port, wait_for_load, wins_of
+
+HARD = hard_position()
+
+
+@pytest.fixture(params=["call", "session"])
+def source(request, solver):
+    with solver.session() as session:
+        yield session if request.param == "session" else solver
+
+
+def test_the_stream_and_its_end_agree(source):
+    analysis = source.solve(ONE_TWO_ONE, strategy="safest", explain=True)
+    deductions, chances, advice = source.analyze(ONE_TWO_ONE, strategy="safest", explain=True)
+    assert (analysis.safe, analysis.certain_mines, analysis.best.cell) == (
+        ((1, 0),),
+        ((0, 0), (2, 0)),
+        (1, 0),
+    )
+    assert (deductions, advice) == (analysis.deductions, analysis.advice)
+    np.testing.assert_array_equal(chances.probabilities, [[1, 0, 1], [np.nan] * 3])
+
+
+def test_errors_arrive_as_their_classes_and_the_client_goes_on(source):
+    with pytest.raises(sw.ImpossiblePosition) as caught:
+        source.solve(sw.Position.from_rows(["1H2"], 1))
+    assert sw.Cell(2, 0) in caught.value.conflict
+    with pytest.raises(sw.LimitExceeded):
+        source.solve(GUESS, time_budget=1e9)
+    with pytest.raises(sw.LimitExceeded):
+        source.solve(GUESS, strategy="x" * 9_000_000)
+    for bad in ({"seed": -1}, {"method": "magic"}, {"memory_budget": 2**70}):
+        with pytest.raises(sw.InvalidInput):
+            source.solve(GUESS, **bad)
+    assert source.solve(GUESS).exact
+
+
+def test_cancelling_from_another_thread_stops_the_work(source, solver):
+    updates = source.analyze(HARD, time_budget=500)
+    assert not next(updates).complete
+    with ThreadPoolExecutor() as pool:
+        rest = pool.submit(list, updates)
+        updates.cancel()
+        assert isinstance(rest.exception(), sw.Cancelled)
+    wait_for_load(solver, running=0)
+
+
+def test_leaving_the_block_or_a_timeout_stops_the_work(source, solver):
+    with source.analyze(HARD, time_budget=500) as updates:
+        next(updates)
+    wait_for_load(solver, running=0)
+    with pytest.raises(sw.Cancelled, match="timeout"):
+        source.solve(HARD, time_budget=500, timeout=0.2)
+    wait_for_load(solver, running=0)
+
+
+def test_a_newer_position_cancels_the_older(solver):
+    with solver.session() as session, ThreadPoolExecutor() as pool:
+        older = pool.submit(list, session.analyze(HARD, time_budget=500))
+        assert session.solve(ONE_TWO_ONE).safe == ((1, 0),)
+        assert isinstance(older.exception(), sw.Cancelled)
+        wait_for_load(solver, running=0)
+
+
+def test_closing_cancels_open_calls(daemon, solver):
+    with ThreadPoolExecutor() as pool:
+        with sw.connect(daemon) as client:
+            calls = [pool.submit(each.solve, HARD, time_budget=500) for each in (client, client.session())]
+            wait_for_load(solver, running=2)
+        assert [type(call.exception()) for call in calls] == [sw.Cancelled] * 2
+    with pytest.raises(sw.Cancelled, match="closed"):
+        client.solve(GUESS)
+    wait_for_load(solver, running=0)
+
+
+def test_a_simulation_does_not_depend_on_how_it_is_split(solver):
+    free = list(solver.simulate(BEGINNER, range(5, 1005)))
+    sized = list(solver.simulate(BEGINNER, range(5, 1005), jobs=1, batch_size=300))
+    assert [(batch.first_game, len(batch)) for batch in sized] == [
+        (5, 300),
+        (305, 300),
+        (605, 300),
+        (905, 100),
+    ]
+    assert wins_of(free) == wins_of(sized)
+    np.testing.assert_array_equal(sum(b.calibration for b in free), sum(b.calibration for b in sized))
+    assert list(solver.simulate(BEGINNER, range(0))) == []
+    lost = wins_of(free).index(False)
+    assert solver.export_game(BEGINNER, 5 + lost).replay().state == sw.GameState.LOST
+
+
+def test_asyncio_gives_what_blocking_does(daemon, solver):
+    start = sw.Cell(4, 4)
+
+    async def use():
+        async with sw.connect_async(daemon) as client, client.session() as session:
+            for source in (client, session):
+                assert (await source.solve(GUESS)).advice == solver.solve(GUESS).advice
+                assert [update async for update in source.analyze(GUESS)][-1].final
+                with pytest.raises(sw.ImpossiblePosition):
+                    await source.solve(sw.Position.from_rows(["1H2"], 1))
+            batches = [batch async for batch in client.simulate(BEGINNER, range(50))]
+            assert wins_of(batches) == wins_of(solver.simulate(BEGINNER, range(50)))
+            record = await client.export_game(BEGINNER, 3)
+            assert await client.review(record) == solver.review(solver.export_game(BEGINNER, 3))
+            made = await client.generate_no_guess(BEGINNER.level, start, seed=1)
+            assert np.array_equal(made, solver.generate_no_guess(BEGINNER.level, start, seed=1))
+            drawn = await client.sample_layout(GUESS, safe=[sw.Cell(1, 1), sw.Cell(0, 1)], seed=2)
+            assert (drawn[0, 1], drawn.sum()) == (True, 2)
+            assert (await client.status()).version == sw.__version__
+
+    asyncio.run(use())
+
+
+@pytest.mark.parametrize("over_session", [False, True])
+def test_asyncio_cancels_in_every_way(daemon, solver, over_session):
+    async def running(count):
+        await asyncio.to_thread(wait_for_load, solver, running=count)
+
+    async def use():
+        async with sw.connect_async(daemon) as client, client.session() as session:
+            source = session if over_session else client
+            updates = source.analyze(HARD, time_budget=500)
+            await anext(updates)
+            asyncio.get_running_loop().call_later(0.01, updates.cancel)
+            with pytest.raises(sw.Cancelled):
+                [update async for update in updates]
+            await running(0)
+
+            task = asyncio.create_task(source.solve(HARD, time_budget=500))
+            await running(1)
+            task.cancel()
+            await running(0)
+            assert task.cancelled()
+
+            with pytest.raises(sw.Cancelled, match="timeout"):
+                await source.solve(HARD, time_budget=500, timeout=0.1)
+            await running(0)
+
+    asyncio.run(use())
+
+
+def test_no_daemon_is_a_clear_error():
+    with sw.connect(f"127.0.0.1:{free_port()}", retry_seconds=0) as client:
+        for source in (client, client.session()):
+            with pytest.raises(sw.DaemonUnavailable, match="sweepwise serve"):
+                source.solve(GUESS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("7000", "127.0.0.1:7000"), (" localhost ", "localhost:50051"), ("grpc://[::1]:7000/", "[::1]:7000")],
+)
+def test_addresses_as_people_type_them(typed, meant):
+    assert Route(sw.Endpoint(typed), None).addresses == [meant]
+
+
+@pytest.mark.parametrize("typed", ["localhost:99999", "two words", "localhost:1,"])
+def test_a_bad_address_is_refused(typed):
+    with pytest.raises(sw.InvalidInput, match="HOST:PORT"):
+        Route(sw.Endpoint(typed), None)
+
+
+def test_an_endpoint_pickles_and_hides_its_token():
+    endpoint = sw.Endpoint("localhost:1", "hush")
+    assert pickle.loads(pickle.dumps(endpoint)) == endpoint
+    assert "hush" not in repr(endpoint)
+
+
+def test_the_value_types_import_no_grpc():
+    script = (
+        "import sys, sweepwise as s; s.Position, s.Game, s.Analysis, s.Endpoint; print('grpc' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

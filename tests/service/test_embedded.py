@@ -1,0 +1,102 @@
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import sweepwise as sw
+from benchmarks.daemons import wait_until
+from tests.service.helpers import BEGINNER, GUESS, has_ended, wins_of
+
+pytestmark = pytest.mark.usefixtures("daemon")  # Which compiles the kernels.
+
+PATIENT_CLIENT = """
+import os, signal, sys, time, sweepwise
+position = sweepwise.Position.from_rows(["1H"], 1)
+signal.signal(signal.SIGINT, lambda *_: None)
+solver = sweepwise.connect()
+for line in sys.stdin:
+    if line == "fork\\n" and os.fork() == 0:
+        time.sleep(120)
+    print(solver.solve(position).exact, flush=True)
+"""
+
+
+def embedded_daemons(parent=None):
+    return [child for child in psutil.Process(parent).children() if "embedded" in " ".join(child.cmdline())]
+
+
+def test_it_is_private_restarts_and_ends_with_the_client(solver):
+    with sw.connect() as client, client.session() as session:
+        advice = session.solve(GUESS).advice
+        (first,) = embedded_daemons()
+        (socket,) = [each for each in first.net_connections() if each.status == psutil.CONN_LISTEN]
+        assert socket.laddr.ip.endswith("127.0.0.1")
+        with (
+            sw.connect(f"127.0.0.1:{socket.laddr.port}") as stranger,
+            pytest.raises(sw.DaemonUnavailable, match="token"),
+        ):
+            stranger.solve(GUESS)
+        token = client._connection.route.daemon.token
+        assert token not in " ".join([*first.cmdline(), *first.environ().values()])
+
+        batches = client.simulate(BEGINNER, range(20_000), batch_size=100)
+        played = [next(batches)]
+        first.kill()
+        assert wins_of([*played, *batches]) == wins_of(solver.simulate(BEGINNER, range(20_000)))
+        assert session.solve(GUESS).advice == advice
+        (second,) = embedded_daemons()
+    assert not first.is_running() and not second.is_running()
+
+
+def test_asyncio_has_one_too():
+    async def use():
+        async with sw.connect_async() as client:
+            return await client.solve(GUESS)
+
+    assert asyncio.run(use()).exact
+    assert not embedded_daemons()
+
+
+@pytest.mark.parametrize("last_word", ["solve", "fork"])
+def test_it_ignores_ctrl_c_but_not_the_death_of_its_parent(last_word):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", PATIENT_CLIENT], start_new_session=True, **pipes) as parent:
+
+        def ask(word):
+            print(word, file=parent.stdin, flush=True)
+            assert parent.stdout.readline() == "True\n"
+
+        try:
+            ask("solve")
+            (embedded,) = embedded_daemons(parent.pid)
+            os.killpg(parent.pid, signal.SIGINT)
+            ask(last_word)
+            assert not has_ended(embedded)
+            os.kill(parent.pid, signal.SIGKILL)
+            wait_until(lambda: has_ended(embedded))
+        finally:
+            os.killpg(parent.pid, signal.SIGKILL)
+
+
+def test_the_first_run_says_that_it_compiles_and_can_be_abandoned(tmp_path):
+    script = "import sweepwise; sweepwise.connect().status()"
+    env = os.environ | {"SWEEPWISE_CACHE_DIR": str(tmp_path)}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], env=env, stderr=subprocess.PIPE, text=True
+    ) as parent:
+        said = parent.stderr.readline()
+        family = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()
+    assert "compiling" in said
+    wait_until(lambda: all(map(has_ended, family)))
+
+
+def test_one_that_cannot_start_says_why(tmp_path, monkeypatch):
+    (tmp_path / "numba.py").write_text("raise ImportError('numba is damaged')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with sw.connect() as client, pytest.raises(sw.DaemonUnavailable, match="did not start.*numba is damaged"):
+        client.solve(GUESS)
