@@ -47,7 +47,7 @@ def start(tmp_path):
             for each in [process, *process.children(recursive=True)]:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     each.kill()
-        process.communicate()
+        process.wait()
 
 
 def moved(command, places):

@@ -98,5 +98,8 @@ def test_the_first_run_says_that_it_compiles_and_can_be_abandoned(tmp_path):
 def test_one_that_cannot_start_says_why(tmp_path, monkeypatch):
     (tmp_path / "numba.py").write_text("raise ImportError('numba is damaged')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    with sw.connect() as client, pytest.raises(sw.DaemonUnavailable, match="did not start.*numba is damaged"):
+    with (
+        sw.connect() as client,
+        pytest.raises(sw.DaemonUnavailable, match=r"did not start.*numba is damaged"),
+    ):
         client.solve(GUESS)

@@ -34,9 +34,9 @@ def test_grpcurl_needs_only_reflection(daemon):
         return call("grpcurl", "-plaintext", "-d", request, daemon, "sweepwise.v1.SolverService/Solve")
 
     answer = json.loads(solve(2).stdout)
-    assert answer["deductions"]["safeCells"] == [1]
+    assert answer["deductions"]["safe_cells"] == [1]
     assert answer["map"]["probabilities"] == [1, 0, 1, "NaN", "NaN", "NaN"]
-    assert all(words in solve(3).stderr for words in ("InvalidArgument", '"maxMines": 2'))
+    assert all(words in solve(3).stderr for words in ("InvalidArgument", '"max_mines": 2'))
 
 
 def test_the_node_client(daemon):

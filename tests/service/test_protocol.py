@@ -7,6 +7,7 @@ import pytest
 from google.rpc import status_pb2
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from benchmarks import malformed
 from benchmarks.daemons import hard_position
 from sweepwise.v1 import daemon_pb2
 from sweepwise.v1 import solver_pb2 as pb
@@ -125,3 +126,11 @@ def test_health_comes_to_serving(daemon, service):
     with grpc.insecure_channel(daemon) as channel:
         states = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest(service=service))
         assert any(state.status == health_pb2.HealthCheckResponse.SERVING for state in states)
+
+
+def test_damaged_requests_and_texts_get_only_proper_errors(daemon):
+    with malformed.limited_daemon() as own:
+        outcomes = list(malformed.outcomes(own.address, count=600, seed=1))
+        assert not own.events("fault")
+    assert [each for each in outcomes if each[1] not in malformed.PROPER] == []
+    assert {outcome for _, outcome, _ in outcomes} == set(malformed.PROPER)
