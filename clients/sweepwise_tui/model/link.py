@@ -45,9 +45,12 @@ class Link:
         await asyncio.to_thread(import_module, "sweepwise.client.asynchronous")
         try:
             async with self._endpoint.connect_async() as self._solver:
+                pause = _RETRY_SECONDS
                 while True:
                     await self._check(self._solver)
-                    await asyncio.sleep(_WATCH_SECONDS if self.state == LinkState.READY else _RETRY_SECONDS)
+                    ready = self.state == LinkState.READY
+                    await asyncio.sleep(_WATCH_SECONDS if ready else pause)
+                    pause = _RETRY_SECONDS if ready else min(pause * 1.3, _WATCH_SECONDS)
         except SweepwiseError as error:
             self._become(LinkState.AWAY, str(error))
 
