@@ -115,7 +115,9 @@ class Tally:
         self.counts += reading.mines == scene.mines
         self.wrong_counts += wrong_count
         faults = [f"{wrong.count(kind)} times {kind}" for kind in sorted(set(wrong))]
-        faults += [reading.mines_note] * wrong_count + [reading.doubt_note] * bool(reading.doubtful)
+        faults += [reading.mines_note] * (bool(scene.mines) and reading.mines != scene.mines) + [
+            reading.doubt_note
+        ] * bool(reading.doubtful)
         return ", ".join(faults)
 
     def report(self, board: Scoreboard, what: str) -> None:

@@ -13,6 +13,8 @@ CROSSED = "x"
 """A wrong flag, as a lost game shows it."""
 WRITTEN_ZERO = "o"
 STYLES = ("bevel", "bevel", "lines", "gaps", "chequer", "glossy")
+UNLINED = "unlined"
+"""A style with no lines between open cells, which is only tested on."""
 
 
 class Skin:
@@ -98,7 +100,9 @@ class Skin:
         raised = symbol in ".F?" or (symbol == "*" and self._rng.random() < 0.3)
         tile = Image.new("RGB", (self.pitch, self.pitch), nudge(ground, self._chequer) if odd else ground)
         draw = ImageDraw.Draw(tile)
-        if self.style in ("gaps", "glossy"):
+        if self.style == UNLINED:
+            self._line = self._open
+        if self.style in ("gaps", "glossy", UNLINED):
             tile.paste(self._line, (0, 0, self.pitch, self.pitch))
             near = border // 2
             draw.rounded_rectangle(

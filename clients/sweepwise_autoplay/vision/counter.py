@@ -10,13 +10,17 @@ from sweepwise.board import standard_mines
 from sweepwise.rules import COVERED, FLAG, MINE
 from sweepwise_autoplay.vision.consistency import mine_range
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
+from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, steady_edges
+from sweepwise_autoplay.vision.masks import Mask
 from sweepwise_autoplay.vision.reading import Labels, MineSource
 from sweepwise_autoplay.vision.text import TextLine, read_lines
 
 _SURE = 0.8
+_DIGIT = re.compile(r"\d")
 _DENSITIES = (0.06, 0.36)
 _RATIO = re.compile(r"(?<![\d.])(\d{1,4}) ?/ ?(\d{1,4})(?![\d/.:])")
-_NUMBER = re.compile(r"(?:[a-z#][a-z# ]*[:. ] ?|#)?(-?\d{1,4})(?: [a-z# ]+|#)?")
+_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z# ]*[:. ] *)?(-?\d{1,4})(?: [a-z# ]+|#)? ?")
+_CAPTIONED = re.compile(r"(?:mine|bomb|flag)[a-z ]*[:. ] *(-?\d{1,4})(?![\d/.:]| /)")
 _ABOUT_MINES = re.compile(r"mine|bomb|flag|left")
 _ABOUT_OTHERS = re.compile(r"tim|sec|scor|best|level|move|click")
 
@@ -27,33 +31,30 @@ class _Number:
 
     total: int
     line: TextLine
-    caption: str
+    sure: bool
+    about_mines: bool
 
 
 def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, MineSource]:
     flags, shown = int((labels == FLAG).sum()), int((labels == MINE).sum())
-    possible = mine_range(labels)
+    possible, usual = mine_range(labels), standard_mines(grid.width, grid.height)
     lines = _lines_around(image, grid)
     if total := _from_ratio(lines, flags, possible, lost=shown > 0):
         return total, MineSource.COUNTER
-    if len(possible) == 1:
-        return possible[0], MineSource.BOARD
-    usual = standard_mines(grid.width, grid.height)
-    likely = range(
-        max(possible.start, round(_DENSITIES[0] * labels.size)), round(_DENSITIES[1] * labels.size)
-    )
-    numbers = [
-        number for number in _numbers(lines, flags) if number.total in possible and number.total in likely
-    ]
+    numbers = [number for number in _numbers(lines, flags) if number.total in possible]
     if any(number.total == usual for number in numbers):
         return usual, MineSource.COUNTER
+    if len(possible) == 1:
+        return possible[0], MineSource.BOARD
     if shown > 1:
         return _after_loss(numbers, flags + shown, usual)
-    numbers = [number for number in numbers if _is_placed_as_counter(number, grid)]
+    numbers = [number for number in numbers if number.about_mines or _could_be_counter(number, grid, labels)]
     if numbers:
-        total = _only_counter(numbers, lines, labels)
+        total = _only_counter([n for n in numbers if _in_window(image, grid, n)], lines, labels)
         return total, MineSource.UNKNOWN if total is None else MineSource.COUNTER
-    return (usual, MineSource.STANDARD) if usual in possible else (None, MineSource.UNKNOWN)
+    if usual is not None and usual in possible:
+        return usual, MineSource.STANDARD
+    return None, MineSource.UNKNOWN
 
 
 def _lines_around(image: Pixels, grid: Grid) -> list[TextLine]:
@@ -68,7 +69,8 @@ def _from_ratio(lines: list[TextLine], flags: int, possible: range, *, lost: boo
     for line in lines:
         for match in _RATIO.finditer(line.text):
             part, total = map(int, match.groups())
-            if total in possible and line.confidence > _SURE and (lost or part in (flags, total - flags)):
+            agrees = part in (flags, total - flags) or (lost and part <= total)
+            if agrees and total in possible and line.confidence(*match.span(2)) > _SURE:
                 return total
     return None
 
@@ -76,10 +78,15 @@ def _from_ratio(lines: list[TextLine], flags: int, possible: range, *, lost: boo
 def _numbers(lines: list[TextLine], flags: int) -> list[_Number]:
     numbers = []
     for line in lines:
-        if match := _NUMBER.fullmatch(line.text):
-            caption = " ".join([line.text, *(other.text for other in lines if _is_caption(other, line))])
-            if _ABOUT_MINES.search(line.text) or not _ABOUT_OTHERS.search(caption):
-                numbers.append(_Number(int(match[1]) + flags, line, caption))
+        if match := _CAPTIONED.search(line.text) or _NUMBER.fullmatch(line.text):
+            captions = [line.text, *(other.text for other in lines if _is_caption(other, line))]
+            caption = next(
+                (text for text in captions if _ABOUT_MINES.search(text) or _ABOUT_OTHERS.search(text)), ""
+            )
+            about_mines = _ABOUT_MINES.search(caption) is not None and "sweep" not in caption
+            if about_mines or not _ABOUT_OTHERS.search(caption):
+                sure = line.confidence(*match.span(1)) > _SURE
+                numbers.append(_Number(int(match[1]) + flags, line, sure, about_mines))
     return numbers
 
 
@@ -92,35 +99,60 @@ def _is_caption(words: TextLine, number: TextLine) -> bool:
     return before or above
 
 
-def _is_placed_as_counter(number: _Number, grid: Grid) -> bool:
-    """Close above or below the board. Further off, it may well belong to another window."""
+def _could_be_counter(number: _Number, grid: Grid, labels: Labels) -> bool:
+    """Close above or below the board, and giving a playable density."""
     box, board, pitch = number.line.box, grid.box, max(grid.pitch)
-    in_line = board.left - pitch <= box.left and box.right <= board.right + pitch
-    return bool(_ABOUT_MINES.search(number.caption)) or (
-        in_line and board.gap_to(box) < 2.5 * box.height + pitch
+    in_line = board.left - 2 * pitch <= box.left and box.right <= board.right + 2 * pitch
+    close = board.gap_to(box) < 2.5 * box.height + pitch
+    return in_line and close and _DENSITIES[0] <= number.total / labels.size <= _DENSITIES[1]
+
+
+def _in_window(image: Pixels, grid: Grid, number: _Number) -> bool:
+    """Whether no border parts the number from the board, or one frame runs along both on either side."""
+    box, board = number.line.box, grid.box
+    if number.about_mines:
+        return True
+    start, end = (box.bottom, board.top - 1) if box.top < board.top else (board.bottom + 1, box.top)
+    across = image[max(start - 1, 0) : max(end + 1, start + 3)].transpose(1, 0, 2)
+    if not _unbroken_edges(across, board.left, board.right).any():
+        return True
+    both, reach = box.union(board), round(4 * max(grid.pitch))
+    frames = _unbroken_edges(image, both.top, both.bottom)
+    frames[[0, -1]] = True
+    left, right = (
+        frames[max(both.left - reach, 0) : both.left + 2],
+        frames[both.right - 2 : both.right + reach],
     )
+    return bool(left.any() and right.any())
+
+
+def _unbroken_edges(image: Pixels, top: int, bottom: int) -> Mask:
+    spans = [(start, start + 8) for start in range(top, bottom - 7, 8)]
+    drawn = steady_edges(image, spans, 0) > FAINTEST_LINE
+    unbroken: Mask = (drawn.mean(axis=0) > 0.85) & drawn[:3].any(axis=0) & drawn[-3:].any(axis=0)
+    return unbroken
 
 
 def _only_counter(numbers: list[_Number], lines: list[TextLine], labels: Labels) -> int | None:
-    captioned = [number for number in numbers if _ABOUT_MINES.search(number.caption)]
-    numbers = captioned or numbers
-    if len(numbers) == 2 and _are_classic_pair(
-        *sorted((number.line for number in numbers), key=lambda l: l.box)
-    ):
-        numbers = [min(numbers, key=lambda number: number.line.box)]
-    if len({number.total for number in numbers}) > 1 or numbers[0].line.confidence < _SURE:
-        return None
-    running = (labels < COVERED).any()
-    if running and not captioned and any(_are_classic_pair(line, numbers[0].line) for line in lines):
+    numbers = [number for number in numbers if number.about_mines] or [
+        number
+        for number in numbers
+        if (labels >= COVERED).all() or not any(_is_classic_clock(number.line, line) for line in lines)
+    ]
+    if len({number.total for number in numbers}) != 1 or not numbers[0].sure:
         return None
     return numbers[0].total
 
 
-def _are_classic_pair(left: TextLine, right: TextLine) -> bool:
-    """Two displays side by side, with a clock of three digits on the right."""
-    a, b = left.box, right.box
-    level = abs(a.top - b.top) + abs(a.bottom - b.bottom) < b.height / 2
-    return level and a.right < b.left and len(right.text) == 3 and right.text.isdigit()
+def _is_classic_clock(line: TextLine, other: TextLine) -> bool:
+    """Whether it is the right one of two displays side by side, and has three digits."""
+    a, b = other.box, line.box
+    level = abs(a.top - b.top) + abs(a.bottom - b.bottom) < b.height / 2 and a.right < b.left
+    return (
+        level
+        and re.fullmatch(r"\d{3}", line.text.strip("# ")) is not None
+        and _DIGIT.search(other.text) is not None
+    )
 
 
 def _after_loss(numbers: list[_Number], marked: int, usual: int | None) -> tuple[int | None, MineSource]:

@@ -1,6 +1,6 @@
 """Picks the board out of everything in a picture that repeats."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
@@ -11,10 +11,11 @@ from sweepwise.rules import COVERED
 from sweepwise_autoplay.vision.blanks import BlankLooks, looks_of
 from sweepwise_autoplay.vision.errors import HiddenBoard, NoBoard
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
+from sweepwise_autoplay.vision.growth import with_open_sides, with_unlined_cells
 from sweepwise_autoplay.vision.hiding import has_hole, is_cut
 from sweepwise_autoplay.vision.labelling import UNKNOWN, Labelling, label_tiles
 from sweepwise_autoplay.vision.lattice import MIN_SIDE, Lattice, grow_lattice
-from sweepwise_autoplay.vision.masks import count_around
+from sweepwise_autoplay.vision.masks import Mask, count_around
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.seeds import Seed, find_seeds
 from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles
@@ -30,19 +31,37 @@ class Sighting:
     grid: Grid
     looks: Floats
     labelling: Labelling
+    outlined: Mask
     hidden: bool
+
+    @property
+    def sound_numbers(self) -> int:
+        labels, doubtful = self.labelling.labels, self.labelling.doubtful
+        return int(((labels > 0) & (labels < COVERED) & (count_around(doubtful) + doubtful == 0)).sum())
 
     @property
     def merit(self) -> float:
         """Numbers that obey the rules say more than size, since squared paper looks like a fresh board."""
-        labels, doubtful = self.labelling.labels, self.labelling.doubtful
-        numbers = (labels > 0) & (labels < COVERED) & (count_around(doubtful) + doubtful == 0)
         usual_size = standard_mines(self.grid.width, self.grid.height) is not None
-        evidence = np.sqrt(labels.size) * (3 if usual_size else 1) + 5 * numbers.sum()
-        return float(evidence * (1 - doubtful.mean()) ** 4)
+        evidence = np.sqrt(self.outlined.size) * (3 if usual_size else 1) + 5 * self.sound_numbers
+        proper = ~self.labelling.doubtful & (self.outlined | (self.labelling.labels < COVERED))
+        squareness = min(self.grid.pitch) / max(self.grid.pitch)
+        return float(evidence * (proper.mean() * squareness) ** 6 * (0.5 if self.hidden else 1))
 
 
 def locate_board(image: Pixels) -> Sighting:
+    sightings = _sightings(image)
+    if not sightings:
+        raise NoBoard(
+            "no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more"
+        )
+    best = max(sightings, key=lambda sighting: sighting.merit)
+    if best.hidden or any(_are_pieces(best, other) for other in sightings):
+        raise HiddenBoard("the board is partly hidden: close or move what covers it, and show all of it")
+    return best
+
+
+def _sightings(image: Pixels) -> list[Sighting]:
     turned = np.asarray(Image.fromarray(image).transpose(Image.Transpose.TRANSPOSE))
     seeds, sightings, seen = find_seeds(image, turned), [], set()
     for _ in range(_MAX_SEEDS):
@@ -54,25 +73,28 @@ def locate_board(image: Pixels) -> Sighting:
         if lattice is None or (grid := lattice.part(lattice.block)) in seen:
             continue
         seen.add(grid)
-        if sighting := _inspect(image, lattice):
-            sightings.append(sighting)
-            seeds = [other for other in seeds if not _explained_by(other, sighting)]
-            if (
-                sighting.merit > _CONVINCING
-                and standard_mines(grid.width, grid.height)
-                and not sighting.hidden
-            ):
-                break
-        else:
+        sighting = _whole_board(image, lattice)
+        if sighting is None:
             seeds = [other for other in seeds if not _repeats(other, grid.box, grid.pitch)]
-    if not sightings:
-        raise NoBoard(
-            "no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more"
-        )
-    best = max(sightings, key=lambda sighting: sighting.merit)
-    if best.hidden or any(_are_pieces(best, other) for other in sightings):
-        raise HiddenBoard("the board is partly hidden: close or move what covers it, and show all of it")
-    return best
+            continue
+        sightings.append(sighting)
+        if sighting.merit > _CONVINCING and standard_mines(grid.width, grid.height) and not sighting.hidden:
+            break
+        seeds = [other for other in seeds if not _explained_by(other, sighting)]
+    return sightings
+
+
+def _whole_board(image: Pixels, lattice: Lattice) -> Sighting | None:
+    """The outlined block, unless numbers without outlines around it make a larger board that obeys the rules."""
+    lattice = with_open_sides(image, lattice)
+    sighting = _inspect(image, lattice)
+    if sighting is None and min(lattice.block[2:]) >= MIN_SIDE:
+        return None
+    wider = with_unlined_cells(image, lattice)
+    other = _inspect(image, wider) if wider.block != lattice.block else None
+    if other is None or other.hidden or other.labelling.doubtful.any():
+        return sighting
+    return other if other.sound_numbers >= (sighting.sound_numbers if sighting else 0) + 4 else sighting
 
 
 def _lies_in(seed: Seed, box: Box) -> bool:
@@ -111,22 +133,19 @@ def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
     outlined = lattice.outlined[block.top : block.bottom, block.left : block.right]
     cells = [Cell(x, y) for y in range(grid.height) for x in range(grid.width)]
     some = cells[:: len(cells) // _SPOT_CHECK | 1]
-    if (
-        outlined.mean() < 0.6
-        or np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.25
-    ):
+    if np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.25:
         return None
     tiles, shape = cut_tiles(image, grid, cells), (grid.height, grid.width)
     looks, chances = looks_of(tiles).reshape(*shape, -1), classify(tiles).reshape(*shape, -1)
     labelling = label_tiles(np.full(shape, UNKNOWN, np.uint8), looks, chances, BlankLooks())
-    sighting = Sighting(grid, looks, labelling, hidden=False)
-    if not _is_minesweeper(sighting):
+    if not _is_minesweeper(labelling):
         return None
-    return replace(sighting, hidden=has_hole(outlined, labelling) or is_cut(image, lattice, labelling, looks))
+    hidden = has_hole(outlined, labelling) or is_cut(image, lattice, labelling, looks)
+    return Sighting(grid, looks, labelling, outlined, hidden)
 
 
-def _is_minesweeper(sighting: Sighting) -> bool:
+def _is_minesweeper(labelling: Labelling) -> bool:
     """A calendar or a sudoku breaks the rules all over."""
-    labelling = sighting.labelling
     numbers = (labelling.labels > 0) & (labelling.labels < COVERED)
-    return bool(labelling.foreign.mean() < 0.2 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)
+    unreadable = labelling.foreign | labelling.unsure
+    return bool(unreadable.mean() < 0.2 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)

@@ -67,7 +67,9 @@ def _lines_run_on(image: Pixels, grid: Grid) -> bool:
         return False
     strengths = steady_edges(image, [(top, bottom), (grid.ys[0] + 2, grid.ys[1] - 2)], pitch_x)
     above, within = strongest_near(strengths, grid.xs[1:-1], pitch_x)
-    return bool(np.mean(above > np.maximum(within / 2, FAINTEST_LINE)) > 0.75)
+    between = strongest_near(strengths[:1], tuple(x + round(pitch_x / 2) for x in grid.xs[1:-1]), pitch_x)
+    enough = np.maximum(within / 2, FAINTEST_LINE)
+    return bool(np.mean(above > enough) - np.mean(between > enough) > 0.65)
 
 
 def _margin_colours(image: Pixels, grid: Grid) -> Pixels:

@@ -64,7 +64,9 @@ def _block_at(outlined: Mask, grid: Grid, box: Box) -> Box:
 def _find_lines(band: Pixels, start: int, end: int, pitch: float) -> tuple[int, ...]:
     """Measures the vertical lines between two columns of a band of rows, and continues them to its ends."""
     width = band.shape[1]
-    start, end = max(start - round(pitch / 4), 0), min(end + round(pitch / 4), width)
+    # The outermost lines merge with the board's frame, so they are left out where enough others remain.
+    inset = round(pitch * (0.4 if end - start > 5.5 * pitch else -0.25))
+    start, end = max(start + inset, 0), min(end - inset, width)
     profile = _line_profile(band[:, start:end], pitch)
     pitch = _exact_pitch(profile, pitch)
     measured = _follow(profile, pitch)
@@ -139,15 +141,13 @@ def _follow(profile: Lines, pitch: float) -> Lines:
 def _straighten(measured: Lines) -> Lines:
     """An even pitch if that fits, else one that changes once, as when the first cells get the spare pixels."""
     index = np.arange(len(measured), dtype=np.float64)
-    trust = np.ones(len(measured))
-    trust[[0, -1]] = 0.1  # The outermost lines merge with the board's frame.
 
     def fitted(*terms: Lines) -> tuple[float, Lines]:
-        basis, weights = np.column_stack([np.ones_like(index), index, *terms]), trust
+        basis, weights = np.column_stack([np.ones_like(index), index, *terms]), np.ones_like(index)
         for _ in range(3):
             lines = basis @ np.linalg.lstsq(basis * weights[:, None], measured * weights)[0]
-            weights = trust / np.sqrt(1 + (lines - measured) ** 2)
-        return float(np.average(np.abs(lines - measured), weights=trust)), lines
+            weights = 1 / np.sqrt(1 + (lines - measured) ** 2)
+        return float(np.abs(lines - measured).mean()), lines
 
     error, even = fitted()
     if not 0.3 < error < 3 or len(measured) < 7:
@@ -189,11 +189,15 @@ def strongest_near(strengths: Lines, lines: tuple[int, ...], pitch: float) -> Li
     return strongest
 
 
+def inner_span(start: int, end: int) -> tuple[int, int]:
+    """A cell's side without its corners, which may be round."""
+    corner = (end - start + 4) // 7
+    return start + corner, end - corner
+
+
 def _has_both_sides(image: Pixels, xs: tuple[int, ...], ys: tuple[int, ...]) -> Mask:
     pitch = (xs[-1] - xs[0]) / (len(xs) - 1)
-    spans = [
-        (top + (bottom - top + 4) // 7, bottom - (bottom - top + 4) // 7) for top, bottom in pairwise(ys)
-    ]
+    spans = [inner_span(top, bottom) for top, bottom in pairwise(ys)]
     drawn = strongest_near(steady_edges(image, spans, pitch), xs, pitch) > FAINTEST_LINE
     # A picture that is cropped to the board shows no line at its own edge.
     drawn[:, 0] |= xs[0] <= pitch / 8

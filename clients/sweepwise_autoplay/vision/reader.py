@@ -35,21 +35,21 @@ class BoardReader:
     """The latest one."""
 
     def __init__(self, image: Pixels, *, region: Box | None = None, mines: int | None = None) -> None:
-        self._region, self._given_mines = region, mines
+        self._given_mines = mines
         self._count: tuple[int | None, MineSource] = (None, MineSource.UNKNOWN)
         self._table: dict[bytes, int] = {}
         self._blank_looks = BlankLooks()
         self._shape = (0, 0)
-        self.relocate(image)
+        self.relocate(image, region=region)
 
     @property
     def grid(self) -> Grid:
         return self.reading.grid
 
-    def relocate(self, image: Pixels) -> Reading:
+    def relocate(self, image: Pixels, *, region: Box | None = None) -> Reading:
         """Finds the board again in a whole picture. Raises NoBoard or HiddenBoard."""
         image = np.ascontiguousarray(image)
-        region = self._region or Box(0, 0, image.shape[1], image.shape[0])
+        region = region or Box(0, 0, image.shape[1], image.shape[0])
         area = np.ascontiguousarray(region.crop(image))
         if not area.size:
             raise NoBoard(f"the region lies outside the picture, which is {image.shape[1]}x{image.shape[0]}")

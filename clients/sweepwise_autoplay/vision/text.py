@@ -1,7 +1,10 @@
 """Finds and reads the short lines of text around a board."""
 
+import re
 import string
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -20,15 +23,22 @@ ALPHABET = "_" + string.digits + string.ascii_lowercase + " /:.-" + ICON
 
 _INK_CONTRAST = 48
 _MIN_HEIGHT = 7
-_MAX_LINES = 60
+_MAX_LINES = 40
+_MAX_MARKS = 600
+_BUTTON_WIDTH = 44
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
 class TextLine:
     box: Box
     text: str
-    confidence: float
-    """Of the least certain digit, over slightly different crops."""
+    chances: tuple[float, ...]
+    """Of each symbol. It is halved for a number that a slightly different crop does not confirm."""
+
+    def confidence(self, start: int, end: int) -> float:
+        """That of the least certain digit in this part of the text."""
+        return min(self.chances[i] for i in range(start, end) if self.text[i].isdigit())
 
 
 def shrink_line(line: Image.Image) -> Pixels:
@@ -40,23 +50,29 @@ def pad_line(line: Pixels) -> Pixels:
     return np.pad(line, ((0, 0), (0, max(LINE_WIDTH - line.shape[1], 0)), (0, 0)), "edge")
 
 
+def read_text(image: Pixels) -> list[TextLine]:
+    """The lines of a whole window, in lower case. The captions of neighbouring buttons stay apart."""
+    ink = _ink(image)
+    ink &= ~(_long_runs(ink, _BUTTON_WIDTH) | _long_runs(ink.T, _BUTTON_WIDTH).T)
+    marks = [mark for mark in part_boxes(ink) if mark.height < min(_BUTTON_WIDTH, 5 * mark.width)]
+    return [_read(image, box) for box in _join_lines(marks[:_MAX_MARKS], spacing=0.55)[: 2 * _MAX_LINES]]
+
+
 def read_lines(image: Pixels, area: Box, board: Box, tallest: int) -> list[TextLine]:
     """The lines in `area` but outside `board`, the nearest to the board first."""
     left, top = max(area.left, 0), max(area.top, 0)
     ink = _ink(area.crop(image))
-    ink[
-        max(board.top - top - 2, 0) : board.bottom - top + 2,
-        max(board.left - left - 2, 0) : board.right - left + 2,
-    ] = 0
     ink &= ~(_long_runs(ink, 2 * tallest) | _long_runs(ink.T, tallest).T)
-    marks = [box for box in part_boxes(ink) if box.height <= tallest]
-    boxes = [box._replace(left=box.left + left, top=box.top + top) for box in _join_lines(marks)]
-    boxes.sort(key=board.gap_to)
+    hole = board.grown(2)
+    ink[max(hole.top - top, 0) : hole.bottom - top, max(hole.left - left, 0) : hole.right - left] = False
+    marks = [box._replace(left=box.left + left, top=box.top + top) for box in part_boxes(ink)]
+    marks = sorted((mark for mark in marks if mark.height <= tallest), key=board.gap_to)
+    boxes = sorted(_join_lines(marks[:_MAX_MARKS], spacing=0.9), key=board.gap_to)
     return [_read(image, box) for box in boxes[:_MAX_LINES]]
 
 
 def _ink(image: Pixels) -> Mask:
-    """The pixels between two of very different brightness or colour."""
+    """The pixels between two of different brightness or colour."""
     values = image.astype(np.int16)
     change = np.zeros(values.shape, np.int16)
     change[:, 1:-1] = np.abs(values[:, 2:] - values[:, :-2])
@@ -73,40 +89,56 @@ def _long_runs(mask: Mask, longest: int) -> Mask:
     return long
 
 
-def _union(a: Box, b: Box) -> Box:
-    left, top = min(a.left, b.left), min(a.top, b.top)
-    return Box(left, top, max(a.right, b.right) - left, max(a.bottom, b.bottom) - top)
-
-
-def _is_same_line(line: Box, mark: Box) -> bool:
+def _is_same_line(spacing: float, line: Box, mark: Box) -> bool:
     overlap = min(line.bottom, mark.bottom) - max(line.top, mark.top)
     short, tall = sorted((line.height, mark.height))
-    return overlap >= 0.7 * short and tall <= 1.7 * short and mark.left - line.right < 0.9 * tall
+    return overlap >= 0.7 * short and tall <= 1.7 * short and line.gap_to(mark) < spacing * tall
 
 
-def _join_lines(marks: list[Box]) -> list[Box]:
-    lines: list[Box] = []
-    # The upright side of a frame is thinner than any letter.
-    letters = [mark for mark in marks if _MIN_HEIGHT <= mark.height < 6 * mark.width]
-    for mark in sorted(letters)[: 40 * _MAX_LINES]:
-        index = next((i for i, line in enumerate(lines) if _is_same_line(line, mark)), None)
+def _is_fragment(line: Box, mark: Box) -> bool:
+    """Such as a thin 1, a loose segment or a minus sign. Leaving it out would change the number."""
+    slack = line.height / 6
+    within = line.top - slack <= mark.top and mark.bottom <= line.bottom + slack
+    return (
+        within and line.gap_to(mark) < 0.7 * line.height and mark.width < 0.6 * line.height < 4 * line.width
+    )
+
+
+def _merge(lines: list[Box], marks: list[Box], belongs: Callable[[Box, Box], bool]) -> None:
+    for mark in marks:
+        index = next((i for i, line in enumerate(lines) if belongs(line, mark)), None)
         if index is None:
             lines.append(mark)
         else:
-            lines[index] = _union(lines[index], mark)
-    return [line for line in lines if line.width < 40 * line.height]
+            lines[index] = lines[index].union(mark)
+
+
+def _join_lines(marks: list[Box], spacing: float) -> list[Box]:
+    is_same_line = partial(_is_same_line, spacing)
+    # The upright side of a frame is thinner than any letter.
+    letters = {mark for mark in marks if _MIN_HEIGHT <= mark.height < 6 * mark.width}
+    lines: list[Box] = []
+    _merge(lines, sorted(letters), is_same_line)
+    pieces = sorted([*lines, *(set(marks) - letters)], key=lambda box: -box.height)
+    completed: list[Box] = []
+    _merge(completed, pieces, _is_fragment)
+    joined: list[Box] = []
+    _merge(joined, sorted(box for box in completed if box.height >= _MIN_HEIGHT), is_same_line)
+    return [line for line in joined if line.height / 8 < line.width < 40 * line.height]
 
 
 def _read(image: Pixels, box: Box) -> TextLine:
-    readings = [
-        _read_crop(box.grown(margin).crop(image)) for margin in (box.height // 16, box.height // 8 + 1)
-    ]
-    text, confidence = max(readings, key=lambda reading: reading[1])
-    digits = {"".join(filter(str.isdigit, text)) for text, _ in readings}
-    return TextLine(box, text, confidence if len(digits) == 1 else confidence / 2)
+    crops = (box.grown(margin).crop(image) for margin in (box.height // 16, box.height // 8 + 1))
+    (other, _), (text, chances) = sorted(
+        map(_read_crop, crops), key=lambda reading: min(reading[1], default=0)
+    )
+    for number in _DIGITS.finditer(text):
+        if number[0] not in _DIGITS.findall(other):
+            chances[number.start()] /= 2
+    return TextLine(box, text, tuple(chances))
 
 
-def _read_crop(crop: Pixels) -> tuple[str, float]:
+def _read_crop(crop: Pixels) -> tuple[str, list[float]]:
     chances = np.exp(log_chances("text", pad_line(shrink_line(Image.fromarray(crop)))[None])[0])
     steps = zip(chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist(), strict=True)
     symbols = [
@@ -114,5 +146,4 @@ def _read_crop(crop: Pixels) -> tuple[str, float]:
         for index, run in groupby(steps, key=lambda step: step[0])
         if index
     ]
-    confidence = min((chance for symbol, chance in symbols if symbol.isdigit()), default=0.0)
-    return "".join(symbol for symbol, _ in symbols).strip(), confidence
+    return "".join(symbol for symbol, _ in symbols), [chance for _, chance in symbols]
