@@ -1,1 +1,1 @@
-"""The screen, the mouse and the windows. Places are in points, the units of the mouse, unless named pixels."""
+"""The screen, the mouse and the windows. Places are in points, the mouse's units, unless named pixels."""

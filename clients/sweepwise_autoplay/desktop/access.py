@@ -8,13 +8,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mss
 
 from sweepwise_autoplay.desktop.errors import NoDesktop
 from sweepwise_autoplay.desktop.screen import Screen
-from sweepwise_autoplay.desktop.windows import WindowSystem
+
+if TYPE_CHECKING:
+    from sweepwise_autoplay.desktop.windows import WindowSystem
 
 _START_X = "Run it from a terminal on the desktop that shows the game, or set DISPLAY to that desktop's"
 _MACOS_SETTINGS = (
@@ -22,7 +24,8 @@ _MACOS_SETTINGS = (
 )
 
 
-def open_desktop(*, for_input: bool) -> tuple[Screen, WindowSystem]:
+def open_desktop(*, for_input: bool) -> "tuple[Screen, WindowSystem]":
+    """Call it before importing any module that uses pyautogui."""
     if sys.platform == "darwin":
         _check_macos_permissions(for_input)
     elif sys.platform != "win32":
@@ -102,7 +105,7 @@ def _optional_xauthority() -> Iterator[None]:
             os.environ["XAUTHORITY"] = given
 
 
-def _window_system() -> WindowSystem:
+def _window_system() -> "WindowSystem":
     if sys.platform == "win32":
         from sweepwise_autoplay.desktop.win32 import Win32 as System
     elif sys.platform == "darwin":

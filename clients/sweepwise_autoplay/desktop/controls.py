@@ -11,12 +11,17 @@ import pyautogui
 
 from sweepwise_autoplay.desktop.errors import Stopped, UserTookOver
 from sweepwise_autoplay.desktop.screen import Point, Screen
-from sweepwise_autoplay.desktop.windows import WindowSystem
+from sweepwise_autoplay.desktop.windows import WindowSystem, pointer
 
 _NUDGE = 3
 """Points that the pointer may drift, as when the desk is bumped."""
+_FRESH = 0.002
+"""Seconds for which the check of the pointer after one click also serves the next."""
+_TRAIL_INTERVAL = 0.01
 _DELIVERY_LIMIT = 10.0
 _FOCUS_LIMIT = 2.0
+_SETTLING = 0.05
+_BUTTON_HOLD = 0.02
 
 
 class Button(StrEnum):
@@ -28,14 +33,6 @@ class Button(StrEnum):
 _MIRRORED = {Button.LEFT: Button.RIGHT, Button.MIDDLE: Button.MIDDLE, Button.RIGHT: Button.LEFT}
 
 
-def pointer() -> Point:
-    return Point(*pyautogui.position())
-
-
-def is_key(name: str) -> bool:
-    return name in pyautogui.KEY_NAMES
-
-
 class Controls:
     """Until its first move, the pointer is the user's, and may go anywhere but into a corner."""
 
@@ -45,6 +42,7 @@ class Controls:
         self._swapped = system.buttons_swapped()
         self._visited: deque[Point] = deque(maxlen=256)
         self._started_at = pointer()
+        self._checked_at = self._trail_read_at = 0.0
         self._trail_is_ours = False
         self._interrupted = False
         self._pressing = False
@@ -67,11 +65,7 @@ class Controls:
                 signal.signal(number, handler)
 
     def check_user(self) -> None:
-        now = pointer()
-        if self._screen.is_corner(now) and (self._visited or now != self._started_at):
-            raise UserTookOver("the mouse was moved into a corner of the screen")
-        if self._visited and (_apart(now, self._visited[-1]) or self._strayed()):
-            raise UserTookOver("the mouse was moved")
+        self._check_pointer(pointer())
 
     def pause(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -83,12 +77,16 @@ class Controls:
         self._visited.append(point)
 
     def click(self, window: int, point: Point, button: Button = Button.LEFT, hold: float = 0.0) -> bool:
-        """Returns False, having done nothing, where the click would reach another window."""
+        """Returns False, having done nothing, where the click might reach another window or another place."""
         if hold:
             self.move(point)
             time.sleep(hold)
-        self.check_user()
+        if time.monotonic() - self._checked_at > _FRESH:
+            self.check_user()
         if self._system.window_at(point) != window:
+            return False
+        if self._system.stirred(window):
+            self.pause(_SETTLING)
             return False
         physical = (_MIRRORED[button] if self._swapped else button).value
         self._visited.append(point)
@@ -96,10 +94,13 @@ class Controls:
             if hold:
                 self._hold(point, physical, hold)
             else:
-                with self._system.unbroken_input():
-                    pyautogui.click(*point, button=physical)
+                self._system.click(point, physical)
         self._await_delivery()
         return True
+
+    def click_button(self, window: int, point: Point) -> bool:
+        """A click at a person's pace. It gets a second try, since a dialog has often just come or gone."""
+        return any(self.click(window, point, hold=_BUTTON_HOLD) for _ in range(2))
 
     def press(self, window: int, keys: str) -> bool:
         """Presses keys such as `ctrl+n`. Returns False, having done nothing, if the window takes no focus."""
@@ -111,14 +112,13 @@ class Controls:
             if time.monotonic() > deadline:
                 return False
             self.pause(0.01)
-        with self._uninterrupted(), self._system.unbroken_input():
+        with self._uninterrupted():
             pyautogui.hotkey(*keys.split("+"))
         return True
 
     def _hold(self, point: Point, button: str, seconds: float) -> None:
         try:
-            with self._system.unbroken_input():
-                pyautogui.mouseDown(*point, button=button)
+            pyautogui.mouseDown(*point, button=button)
             time.sleep(seconds)
             self.check_user()
         finally:
@@ -127,14 +127,26 @@ class Controls:
 
     def _await_delivery(self) -> None:
         start = time.monotonic()
-        while self._system.input_pending():
-            waited = time.monotonic() - start
-            if waited > _DELIVERY_LIMIT:
-                raise Stopped("a click was not delivered: a mouse button is held, or the desktop hangs")
-            time.sleep(min(waited / 4, 0.01))
+        while (waited := time.monotonic() - start) < _DELIVERY_LIMIT:
+            time.sleep(min(max(waited / 4, 0.0001), 0.01))
+            place, pending = self._system.pointer_state()
+            if not pending:
+                self._check_pointer(place)
+                return
+        raise Stopped("a click was not delivered: a mouse button is held, or the desktop hangs")
+
+    def _check_pointer(self, now: Point) -> None:
+        self._checked_at = time.monotonic()
+        if self._screen.is_corner(now) and (self._visited or now != self._started_at):
+            raise UserTookOver("the mouse was moved into a corner of the screen")
+        if self._visited and (_apart(now, self._visited[-1]) or self._strayed()):
+            raise UserTookOver("the mouse was moved")
 
     def _strayed(self) -> bool:
         """Finds a move of the user's that our next move wiped out before we looked."""
+        if self._checked_at - self._trail_read_at < _TRAIL_INTERVAL:
+            return False
+        self._trail_read_at = self._checked_at
         for step in self._system.pointer_trail():
             if not self._trail_is_ours:
                 # The trail begins with the user's own moves, and counts from the first of ours.

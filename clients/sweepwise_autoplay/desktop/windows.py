@@ -1,12 +1,16 @@
 """Which window is where. It keeps input inside the game, and tells nothing about the board."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
+
+import pyautogui
 
 from sweepwise_autoplay.desktop.errors import Stopped
 from sweepwise_autoplay.desktop.screen import Point
 from sweepwise_autoplay.vision.grid import Box
+
+
+def pointer() -> Point:
+    return Point(*pyautogui.position())
 
 
 class WindowSystem(ABC):
@@ -38,13 +42,15 @@ class WindowSystem(ABC):
     def buttons_swapped(self) -> bool:
         return False
 
-    @contextmanager
-    def unbroken_input(self) -> Iterator[None]:
-        """Sends the input of the block in one piece, where the platform can."""
-        yield
+    def click(self, point: Point, button: str) -> None:
+        pyautogui.click(*point, button=button)
 
-    def input_pending(self) -> bool:
-        """Whether a click is still on its way, so that a move of the pointer would take it along."""
+    def pointer_state(self) -> tuple[Point, bool]:
+        """Its place, and whether a click is still on its way, so that a move would take the click along."""
+        return pointer(), False
+
+    def stirred(self, window: int) -> bool:
+        """Whether this window has moved, or another is about to appear, since the last call."""
         return False
 
     def pointer_trail(self) -> list[Point]:

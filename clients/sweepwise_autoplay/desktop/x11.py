@@ -1,7 +1,6 @@
 """Windows under X11, over pyautogui's own connection, so that questions and input stay in order."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import pyautogui
@@ -10,7 +9,7 @@ from Xlib.error import XError
 from Xlib.protocol.event import ClientMessage
 
 from sweepwise_autoplay.desktop.screen import Point
-from sweepwise_autoplay.desktop.windows import WindowSystem
+from sweepwise_autoplay.desktop.windows import WindowSystem, pointer
 from sweepwise_autoplay.vision.grid import Box
 
 _BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask
@@ -18,28 +17,35 @@ _FROM_A_PAGER = 2
 
 
 class X11(WindowSystem):
-    """A window is a child of the root: the window manager's frame, or the program's own where there is none."""
+    """A window is a child of the root: the window manager's frame, or else the program's own."""
 
     def __init__(self) -> None:
-        backend: Any = pyautogui
-        self._display = backend.platformModule._display
+        self._backend: Any = vars(pyautogui)["platformModule"]
+        self._display = self._backend._display
         # A window can close between any two requests.
         self._display.set_error_handler(lambda *_: None)
         self._root = self._display.screen().root
         self._trail_end = (1, 0)
+        # The server reports changes, which saves asking it before every click.
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self._areas: dict[int, Box] = {}
+        self._changed: set[int] = set()
+        self._newcomer = False
 
     def window_at(self, point: Point) -> int | None:
         child = self._root.translate_coords(self._root, *point).child
         return int(child.id) if child else None
 
     def area(self, window: int) -> Box | None:
-        try:
-            shape = self._window(window).get_geometry()
-        except XError:
-            return None
-        return Box(
-            shape.x, shape.y, shape.width + 2 * shape.border_width, shape.height + 2 * shape.border_width
-        )
+        self._take_news()
+        if window not in self._areas:
+            try:
+                shape = self._window(window).get_geometry()
+            except XError:
+                return None
+            border = 2 * shape.border_width
+            self._areas[window] = Box(shape.x, shape.y, shape.width + border, shape.height + border)
+        return self._areas[window]
 
     def relatives(self, window: int) -> dict[int, bool]:
         found = {}
@@ -57,7 +63,7 @@ class X11(WindowSystem):
     def focused(self) -> int | None:
         window = self._display.get_input_focus().focus
         if window == X.PointerRoot:
-            return self.window_at(Point(*pyautogui.position()))
+            return self.window_at(pointer())
         with suppress(XError):
             while window and window != self._root:
                 parent = window.query_tree().parent
@@ -85,21 +91,28 @@ class X11(WindowSystem):
     def buttons_swapped(self) -> bool:
         return bool(self._display.get_pointer_mapping()[0] == 3)
 
-    @contextmanager
-    def unbroken_input(self) -> Iterator[None]:
-        # pyautogui waits for the server after each step, and there the user's move could come
-        # between ours and the press.
+    def click(self, point: Point, button: str) -> None:
+        # pyautogui waits for the server after each step, and there the user's move could come between
+        # ours and the press. Its backend is called with those waits held back, and sends one packet.
         self._display.sync = lambda: None
         try:
-            yield
+            self._backend._click(*point, button)
         finally:
             del self._display.sync
             self._display.flush()
 
-    def input_pending(self) -> bool:
+    def pointer_state(self) -> tuple[Point, bool]:
         # A click-to-focus window manager freezes the pointer at each press and replays the press later,
         # wherever the pointer is by then. Until it has, the server still reports the button as down.
-        return bool(self._root.query_pointer().mask & _BUTTONS)
+        state = self._root.query_pointer()
+        return Point(state.root_x, state.root_y), bool(state.mask & _BUTTONS)
+
+    def stirred(self, window: int) -> bool:
+        self._take_news()
+        stirred = self._newcomer or window in self._changed
+        self._newcomer = False
+        self._changed.clear()
+        return stirred
 
     def pointer_trail(self) -> list[Point]:
         # Times are whole milliseconds, so the steps already seen in the last one are counted off.
@@ -110,6 +123,14 @@ class X11(WindowSystem):
             self._trail_end = (last, sum(step.time == last for step in steps))
         # The server notes each press as a step to (0, 0).
         return [Point(step.x, step.y) for step in steps[seen:] if step.x or step.y]
+
+    def _take_news(self) -> None:
+        for _ in range(self._display.pending_events()):
+            event = self._display.next_event()
+            self._newcomer |= event.type in (X.CreateNotify, X.ReparentNotify)
+            if event.type in (X.ConfigureNotify, X.DestroyNotify, X.ReparentNotify):
+                self._areas.pop(event.window.id, None)
+                self._changed.add(event.window.id)
 
     def _window(self, window: int) -> Any:
         return self._display.create_resource_object("window", window)

@@ -1,0 +1,1 @@
+"""The play loop: look, solve, click, and start the next game."""

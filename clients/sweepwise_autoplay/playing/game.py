@@ -1,0 +1,212 @@
+"""One game, from whatever is on the board to its end."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sweepwise.analysis import Analysis
+from sweepwise.cell import Cell
+from sweepwise.errors import ImpossiblePosition
+from sweepwise.position import Position
+from sweepwise.rules import COVERED, FLAG, MINE
+from sweepwise_autoplay.desktop.errors import Stopped
+from sweepwise_autoplay.playing.clicker import Clicker
+from sweepwise_autoplay.playing.dialogs import Dialogs
+from sweepwise_autoplay.playing.first_click import FirstClickRule
+from sweepwise_autoplay.playing.moves import Action, moves_of, plan, unflagged
+from sweepwise_autoplay.playing.patience import TROUBLE_LIMIT, DialogShown, Lookout, Unreadable
+from sweepwise_autoplay.playing.result import GameResult, Outcome
+from sweepwise_autoplay.playing.view import BoardView
+from sweepwise_autoplay.vision.reading import Labels, Reading, State
+
+_DIALOGS_A_GAME = 5
+_SAME_LAYOUT_NUMBERS = 16
+_LOSS_STANDS = 0.5
+
+
+class Replayed(Exception):
+    """The game has dealt the previous layout again, which is no new game."""
+
+
+@dataclass(slots=True)
+class Table:
+    """What lasts from game to game."""
+
+    view: BoardView
+    lookout: Lookout
+    clicker: Clicker
+    dialogs: Dialogs
+    solve: Callable[[Position], Analysis]
+    first_click: FirstClickRule
+    flags: bool
+    takes_last_flags: bool = True
+    """Whether the game still takes flags when every safe cell is open, as one that demands them does."""
+
+
+class Game:
+    def __init__(self, table: Table, reading: Reading, previous: Labels | None = None) -> None:
+        self.result = GameResult(reading.grid.width, reading.grid.height, reading.mines)
+        self.labels = reading.labels
+        """The last position of play."""
+        self._table = table
+        self._previous = previous
+        self._guess: tuple[Cell, float] | None = None
+        """The click whose outcome is not yet seen, with its risk."""
+        self._safe_left: int | None = None
+        """How many safe cells the clicks under way leave covered, not counting any that they flood open."""
+        self._impossible_since: float | None = None
+
+    def play(self) -> None:
+        """Fills in `result`. Where it raises, that is the result of an aborted game."""
+        table = self._table
+        table.clicker.clicks = 0
+        table.view.stopwatch.restart()
+        try:
+            self.result.outcome = self._play_past_dialogs()
+        finally:
+            self.result.clicks = table.clicker.clicks
+            self.result.seconds, self.result.shares = (
+                table.view.stopwatch.seconds,
+                table.view.stopwatch.shares,
+            )
+
+    def _play_past_dialogs(self) -> Outcome:
+        for _ in range(_DIALOGS_A_GAME):
+            try:
+                return self._play_on()
+            except DialogShown:
+                if self._guess is None and self._safe_left == 0:
+                    return Outcome.WON  # The dialog stays, for the user to enter a name.
+                self._table.dialogs.close_all()
+            except Unreadable:
+                outcome = self._unseen_outcome()
+                if outcome is None:
+                    raise
+                return outcome
+        raise Stopped("the game keeps showing a dialog")
+
+    def _play_on(self) -> Outcome:
+        reading = self._table.lookout.wait()
+        while True:
+            if reading.labels.shape != self.labels.shape or (
+                reading.state is State.FRESH and (self.labels < COVERED).any()
+            ):
+                raise Stopped("another game was started in the middle of this one")
+            if reading.state is State.WON:
+                return self._win(reading)
+            if reading.state is State.LOST:
+                reading = self._confirm_loss(reading)
+                if reading.state is State.LOST:
+                    return self._lose(reading)
+            else:
+                self._check_not_replayed(reading.labels)
+                reading = self._take_turn(reading)
+
+    def _take_turn(self, reading: Reading) -> Reading:
+        table = self._table
+        try:
+            with table.view.stopwatch.timing("solving"):
+                analysis = table.solve(reading.position)
+        except ImpossiblePosition as error:
+            return self._look_again(reading, error)
+        self.labels, self._impossible_since, self.result.mines = reading.labels, None, reading.mines
+        self.result.looks += 1
+        if analysis.best is None:
+            return Reading(reading.grid, reading.labels, State.WON, reading.mines, reading.mine_source)
+        opening = self._choose(analysis, analysis.best.cell, 1 - analysis.best.safety, reading)
+        for batch in plan(analysis, opening, flags=table.flags, chords=table.clicker.can_chord):
+            if batch[0].action in (Action.OPEN, Action.CHORD) and reading.mines is not None:
+                self._safe_left = int(analysis.position.covered.sum()) - reading.mines - len(opening)
+            was_fresh = reading.state is State.FRESH
+            reading = table.clicker.play(batch, reading)
+            if was_fresh:
+                table.first_click.learn(opening[0], reading)
+            if reading.state in (State.WON, State.LOST) or reading.labels.shape != self.labels.shape:
+                break
+        return reading
+
+    def _choose(self, analysis: Analysis, best: Cell, risk: float, reading: Reading) -> Sequence[Cell]:
+        self._safe_left = None
+        if analysis.safe:
+            self._guess = None
+            return analysis.safe
+        self.result.guesses += risk > 0 and (self._guess is None or self._guess[0] != best)
+        if reading.state is State.FRESH and self._table.first_click.is_assumed:
+            # Only the user's word makes a first click safe.
+            risk = max(risk, float(np.mean(analysis.probabilities)))
+        self._guess = (best, risk)
+        return [best]
+
+    def _look_again(self, reading: Reading, error: ImpossiblePosition) -> Reading:
+        self._impossible_since = self._impossible_since or time.monotonic()
+        if time.monotonic() - self._impossible_since > TROUBLE_LIMIT:
+            hint = ". If the mine count is wrong, give --mines" if error.mine_range else ""
+            raise Stopped(f"what was read is impossible: {error}{hint}")
+        self._table.lookout.check_dialogs()
+        self._table.lookout.step_aside()
+        return self._table.lookout.wait(lambda now: not np.array_equal(now.labels, reading.labels), 0.5)
+
+    def _confirm_loss(self, reading: Reading) -> Reading:
+        """Any loss but a mine under the guess must stand for a while, since a board can flash when won."""
+        if self._guess and reading.labels[self._guess[0].y, self._guess[0].x] == MINE:
+            return reading
+        return self._table.lookout.wait(lambda now: now.state is not State.LOST, _LOSS_STANDS)
+
+    def _lose(self, reading: Reading) -> Outcome:
+        if self._guess and (
+            reading.labels[self._guess[0].y, self._guess[0].x] >= COVERED or reading.doubtful
+        ):
+            return self._lose_on(*self._guess)
+        self.result.fatal_risk = 0.0
+        self.result.reason = (
+            "a mine went off where none was guessed: the board was misread, or a click strayed"
+        )
+        self.result.picture = self._table.view.save_picture()
+        return Outcome.LOST
+
+    def _lose_on(self, cell: Cell, risk: float) -> Outcome:
+        self.result.fatal_cell, self.result.fatal_risk = cell, risk
+        self.result.guesses = max(self.result.guesses, int(risk > 0))
+        return Outcome.LOST
+
+    def _win(self, reading: Reading) -> Outcome:
+        table = self._table
+        self.labels, self._guess = reading.labels, None
+        mines = moves_of(Action.FLAG, unflagged(reading.labels))
+        if not mines or not table.takes_last_flags:
+            return Outcome.WON
+        self._safe_left = 0
+        stopwatch = table.view.stopwatch
+        before = (table.clicker.clicks, stopwatch.seconds, stopwatch.shares)
+        # One flag is the question. A game that is over leaves it out, or has flagged every mine by then.
+        sent, reading = table.clicker.try_once(mines[:1], reading)
+        if reading.labels[mines[0].cell.y, mines[0].cell.x] == FLAG and unflagged(reading.labels):
+            table.clicker.play(mines, reading)
+        else:
+            table.takes_last_flags = not sent
+            table.clicker.clicks, stopwatch.seconds, stopwatch.shares = before
+        return Outcome.WON
+
+    def _unseen_outcome(self) -> Outcome | None:
+        """Some games paint their verdict over the board. It counts where the last clicks allow just one."""
+        if self._guess is None:
+            return Outcome.WON if self._safe_left == 0 else None
+        cell, risk = self._guess
+        banner = self._table.view.reading is None
+        return (
+            self._lose_on(cell, risk)
+            if banner and self._safe_left and self._table.dialogs.offer_restart()
+            else None
+        )
+
+    def _check_not_replayed(self, labels: Labels) -> None:
+        if self._previous is None or self._previous.shape != labels.shape:
+            return
+        both = (labels < COVERED) & (self._previous < COVERED)
+        if (labels[both] != self._previous[both]).any():
+            self._previous = None
+        elif np.count_nonzero(labels[both]) >= _SAME_LAYOUT_NUMBERS:
+            self.labels = labels
+            raise Replayed
