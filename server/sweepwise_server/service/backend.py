@@ -4,9 +4,12 @@ Each imports its part of the engine when first called. The daemon thus answers h
 has loaded, and an embedded one loads no more than it is asked for.
 """
 
+import hashlib
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from sweepwise import dealer, rules
 from sweepwise.analysis import AnalysisOptions, Strategy, Update
 from sweepwise.board import FirstClick, Level
 from sweepwise.cell import Cell
@@ -17,6 +20,16 @@ from sweepwise.simulation import GameBatch, Simulation
 from sweepwise.status import StrategyInfo
 from sweepwise_server.engine.control import Control
 from sweepwise_server.strategies.builtin import BUILT_IN
+
+
+def engine_digest() -> str:
+    """Changes with any code or table that decides how a game is played."""
+    package = Path(__file__).parent.parent
+    paths = [Path(dealer.__file__), Path(rules.__file__)]
+    for part in ("engine", "strategies", "games"):
+        paths += sorted((package / part).glob("[a-z]*.*"))
+    contents = (path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 
 
 def is_built_in(strategy: Strategy) -> bool:

@@ -18,7 +18,6 @@ from sweepwise.wire import boards, games
 from sweepwise.wire.analyses import decode_strategy
 from sweepwise.wire.enums import FIRST_CLICKS
 from sweepwise.wire.statuses import encode_status
-from sweepwise_server import warmup
 from sweepwise_server.engine.control import Control
 from sweepwise_server.service import backend
 from sweepwise_server.service.admission import Admission, parse
@@ -43,7 +42,7 @@ class SolverService:
         self._admission = Admission(settings.limits)
         self._analyses = Analyses(self.scheduler, self._admission)
         self._started = time.monotonic()
-        self._engine = warmup.source_digest()
+        self._engine = backend.engine_digest()
 
     @property
     def is_ready(self) -> bool:
