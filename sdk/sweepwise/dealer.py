@@ -53,7 +53,7 @@ def next_below(state: Generator, bound: int) -> int:
 
 
 def shuffle(deck: Indices, cells: int, mines: int, state: Generator) -> int:
-    """Shuffles enough cells to the front of `deck` for the mines and a first click's 3x3. Returns how many."""
+    """Shuffles to the front enough cells for the mines and a first click's 3x3. Returns how many."""
     for cell in range(cells):
         deck[cell] = cell
     enough = min(mines + 9, cells)

@@ -147,9 +147,10 @@ class Game:
     def bbbv_solved(self) -> int:
         """How much of the 3BV is done."""
         covered = self._view >= rules.COVERED
+        near_covered = _truth_of(covered.reshape(self.layout.shape)) != 0
         flooded, unfinished_openings = np.full_like(self._view, rules.COVERED), 0
         for is_unfinished in (True, False):
-            for zero in np.flatnonzero((self._truth == 0) & (covered == is_unfinished)).tolist():
+            for zero in np.flatnonzero((self._truth == 0) & (near_covered == is_unfinished)).tolist():
                 opened = rules.open_cell(self._truth, flooded, self.width, self.height, zero, self._opened)
                 unfinished_openings += is_unfinished and opened > 0
         lone_numbers = (flooded == rules.COVERED) & (self._truth != rules.MINE)

@@ -1,4 +1,4 @@
-"""Plain brute force: tries every placement, keeps those that fit, and counts. It shares no code with the count."""
+"""Plain brute force, independent of the count: tries every placement, keeps those that fit, and tallies."""
 
 import math
 from typing import NamedTuple
@@ -66,7 +66,7 @@ def _tally(problem: Problem, mines: int, placements: _Placements) -> tuple[int, 
     placements.cells[: len(cells)], placements.tally[: len(cells)] = cells, 0
     for target, grid in ((placements.need, need), (placements.is_number, is_number)):
         target[: np.pad(grid, 1).size] = np.pad(grid, 1).ravel()
-    placements.unmet = np.count_nonzero(need[is_number])
+    placements.unmet = int(np.count_nonzero(need[is_number]))
     fitting = _place(placements, 0, mines)
     tally = placements.tally[: len(cells)].astype(np.float64)
     return fitting, fitting - tally if by_gaps else tally
@@ -90,7 +90,8 @@ def _count_placements(cells: int, mines: int | None) -> int:
             return placements
     how_many = f"{placements:,}" if digits < 12 else f"about 10^{digits:.0f}"
     raise LimitExceeded(
-        f"brute force is for endgames of up to {MAX_PLACEMENTS:,} placements, and this position has {how_many}: "
+        f"brute force is for endgames of up to {MAX_PLACEMENTS:,} placements, "
+        f"and this position has {how_many}: "
         "use the default method"
     )
 

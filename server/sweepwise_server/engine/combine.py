@@ -128,7 +128,7 @@ def _join(workspace: Workspace, index: int, first: int, cut_tails: bool) -> None
 
 @inline
 def _weigh_interior(workspace: Workspace) -> float:
-    """Sets the root's outside: the ways to put the other mines in the interior. Returns the log of its scale."""
+    """Sets the root's outside: the ways to put the rest in the interior. Returns the log of its scale."""
     tree, root, interior = workspace.tree, root_of(workspace.tree), workspace.interior
     spare = workspace.board.mines_left - workspace.fewest
     fewest, most = max(spare - (workspace.most - workspace.fewest), 0), min(spare, interior)

@@ -1,6 +1,7 @@
 """Stops running kernels from another thread, on cancellation or when time is up."""
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -12,6 +13,41 @@ from sweepwise.errors import Cancelled
 
 StopFlag = NDArray[Any]
 """An array whose first element the kernels poll."""
+
+
+class _Alarms:
+    """One thread raises every flag whose time has come. A thread each would cost more than a count."""
+
+    def __init__(self) -> None:
+        self._pending: dict[int, tuple[float, StopFlag]] = {}
+        self._changed = threading.Condition()
+        self._next_check = math.inf
+        self._thread: threading.Thread | None = None
+
+    def set(self, deadline: float, flag: StopFlag) -> None:
+        with self._changed:
+            self._pending[id(flag)] = deadline, flag
+            if self._thread is None or not self._thread.is_alive():
+                self._thread = threading.Thread(target=self._ring, name="alarms", daemon=True)
+                self._thread.start()
+            elif deadline < self._next_check:
+                self._changed.notify()
+
+    def clear(self, flag: StopFlag) -> None:
+        with self._changed:
+            self._pending.pop(id(flag), None)
+
+    def _ring(self) -> None:
+        with self._changed:
+            while True:
+                now = time.monotonic()
+                for key in [key for key, (deadline, _) in self._pending.items() if deadline <= now]:
+                    self._pending.pop(key)[1][0] = 1
+                self._next_check = min((deadline for deadline, _ in self._pending.values()), default=math.inf)
+                self._changed.wait(min(self._next_check - now, threading.TIMEOUT_MAX))
+
+
+_ALARMS = _Alarms()
 
 
 class Control:
@@ -45,12 +81,10 @@ class Control:
     def until(self, deadline: float, flag: StopFlag) -> Iterator[None]:
         """Raises a watched flag at `deadline` (by `time.monotonic`), and lowers it again afterwards."""
         flag[0] |= deadline <= time.monotonic()
-        timer = threading.Timer(max(deadline - time.monotonic(), 0), flag.fill, [1])
-        timer.start()
+        _ALARMS.set(deadline, flag)
         try:
             yield
         finally:
-            timer.cancel()
-            timer.join()
+            _ALARMS.clear(flag)
             self.watch(flag)
         self.check()

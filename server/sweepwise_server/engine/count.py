@@ -1,4 +1,4 @@
-"""The exact count: splits the frontier into components, counts the new ones, and gives every cell its risk."""
+"""The exact count: splits the frontier into components, counts the new ones, and sets every risk."""
 
 import math
 

@@ -15,7 +15,7 @@ _GRACE_SECONDS = 0.02
 
 
 def diagnose(workspace: Workspace, problem: Problem, control: Control, deadline: float) -> ImpossiblePosition:
-    """For a problem that is known to have no layout. Such a proof has just been found, so repeating it is quick."""
+    """For a problem that has just been proven to have no layout, so that proving it again is quick."""
     board, numbers_only = workspace.board, problem.without_total()
     for state_limit in (workspace.state_limit or MAX_STATES, MAX_STATES):
         with control.until(deadline + _GRACE_SECONDS, workspace.stop):

@@ -1,4 +1,4 @@
-"""What is left for a position that is too hard: the cells that can still be proven, and an estimate of the rest."""
+"""For a position that is too hard: the cells that can still be proven, and an estimate of the rest."""
 
 import time
 

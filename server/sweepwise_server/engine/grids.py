@@ -1,5 +1,6 @@
 """Small numpy helpers on grids indexed `[y, x]`."""
 
+import functools
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 from sweepwise.cell import Cell
 
 Mask = NDArray[np.bool_]
+
+_SMALL_BOARD = 1024
 
 
 def count_around(mask: Mask) -> NDArray[np.int16]:
@@ -19,8 +22,15 @@ def count_around(mask: Mask) -> NDArray[np.int16]:
     return around
 
 
+@functools.lru_cache(maxsize=16)
+def _all_cells(height: int, width: int) -> list[Cell]:
+    return [Cell(x, y) for y in range(height) for x in range(width)]
+
+
 def cells_in(mask: Mask) -> tuple[Cell, ...]:
     """In reading order."""
+    if mask.size <= _SMALL_BOARD:
+        return tuple(map(_all_cells(*mask.shape).__getitem__, mask.ravel().nonzero()[0].tolist()))
     rows, columns = mask.nonzero()
     # Skips the named tuple's constructor, which is written in Python and would cost more than the count.
     return tuple([tuple.__new__(Cell, pair) for pair in zip(columns.tolist(), rows.tolist(), strict=True)])

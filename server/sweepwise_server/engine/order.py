@@ -132,7 +132,7 @@ def _try_order(workspace: Workspace, component: Component, trial: int, ceiling: 
 
 @kernel
 def order_quickly(workspace: Workspace, component: Component) -> bool:
-    """From the far end, always fills the number that lacks the fewest cells. Good enough for a thin frontier."""
+    """From the far end, always fills the number that lacks the fewest cells. Enough for a thin frontier."""
     board, sweep = workspace.board, workspace.sweep
     sweep.stamp += 1
     for index in range(sweep.number_count):

@@ -77,7 +77,7 @@ def _move_mine(referee: Referee, source: int, target: int) -> None:
 
 @kernel
 def _solve_and_mend(table: Table, most_moves: int) -> int:
-    """Plays from the start. Returns how many mines had to be moved, or -1 if that did not get it to the end."""
+    """Plays from the start. Returns how many mines had to be moved, or -1 if it is stuck all the same."""
     referee, player = table.referee, table.player
     start_game(referee, player)
     click(referee, player, bordered(player.workspace.board, table.opening))

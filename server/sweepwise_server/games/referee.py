@@ -1,4 +1,4 @@
-"""The SDK's rules, compiled, around the one copy of the hidden layout. No strategy is ever given a Referee."""
+"""The SDK's rules, compiled, around the one copy of the hidden layout. No strategy is given a Referee."""
 
 import numpy as np
 

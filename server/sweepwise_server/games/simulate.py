@@ -60,6 +60,7 @@ class Table(Struct):
             simulation.seed,
             y * level.width + x if self.player.logic >= COUNTING else -1,
         )
+        self.player.memo_salt = hash((level, simulation.strategy))
         self.calibration[:] = 0
 
 
@@ -124,7 +125,8 @@ def _play_checked(table: Table, simulation: Simulation, games: range, control: C
     control.check()
     if played < len(games):
         raise StrategyFailed(
-            f"{simulation.strategy} lost game {games[played]} of seed {simulation.seed} on a cell that it called safe"
+            f"{simulation.strategy} lost game {games[played]} of seed {simulation.seed} "
+            "on a cell that it called safe"
         )
 
 

@@ -25,19 +25,13 @@ _LAYERS = ("jit", "engine", "strategies", "games")
 @functools.cache
 def _fingerprint(layer: str) -> str:
     """Covers the layer's kernels and those of the layers below, which are all that it can inline."""
-    below = _LAYERS.index(layer) - 1
-    if below < 0:
-        digest = hashlib.sha256(
-            f"{sys.version} {importlib.metadata.version('numba')} {BOUNDS_CHECKS}".encode()
-        )
-        sources = [Path(str(module.__file__)).read_bytes() for module in (board, dealer, rules)]
-        sources += [path.read_bytes() for path in sorted((_SERVER / layer).glob("*.py"))]
+    sources = sorted((_SERVER / layer).glob("*.py"))
+    if layer == _LAYERS[0]:
+        base = f"{sys.version} {importlib.metadata.version('numba')} {BOUNDS_CHECKS}"
+        sources += [Path(str(module.__file__)) for module in (board, dealer, rules)]
     else:
-        digest = hashlib.sha256(_fingerprint(_LAYERS[below]).encode())
-        everything = (path.read_bytes() for path in sorted((_SERVER / layer).glob("*.py")))
-        sources = [source for source in everything if b"sweepwise_server.jit" in source]
-    digest.update(b"".join(sources))
-    return digest.hexdigest()[:16]
+        base = _fingerprint(_LAYERS[_LAYERS.index(layer) - 1])
+    return hashlib.sha256(base.encode() + b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 def _is_writable(folder: Path) -> bool:

@@ -68,7 +68,7 @@ def structs(element: type[S], length: int) -> Sequence[S]:
 
 
 class Struct:
-    """Fields are annotated `int`, `float` or another Struct, or made by `array` and `structs`. All start at 0."""
+    """Fields are annotated `int`, `float` or a Struct, or made by `array` and `structs`. All start at 0."""
 
     fields: ClassVar[dict[str, Field]]
     byte_size: ClassVar[int]
@@ -77,7 +77,7 @@ class Struct:
     def __init_subclass__(cls) -> None:
         from sweepwise_server.jit.lowering import StructPointer  # Late, because it is built on this module.
 
-        scalars = {int: np.dtype(np.int64), float: np.dtype(np.float64)}
+        scalars: dict[type, Any] = {int: np.dtype(np.int64), float: np.dtype(np.float64)}
         cls.fields = {
             name: Field(scalars.get(kind, kind)) for name, kind in inspect.get_annotations(cls).items()
         }

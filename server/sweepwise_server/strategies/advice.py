@@ -12,28 +12,23 @@ from sweepwise_server.engine.board import SAFE
 from sweepwise_server.engine.control import Control
 from sweepwise_server.engine.counter import Problem, Risks, load_problem
 from sweepwise_server.engine.mapping import Mapping
-from sweepwise_server.engine.weights import ALMOST_ONE
 from sweepwise_server.engine.workspace import COUNTED
-from sweepwise_server.strategies.builtin import BUILT_IN, COUNTING
+from sweepwise_server.strategies.builtin import BUILT_IN, COUNTING, SEARCH
 from sweepwise_server.strategies.openings import opening_cell
 from sweepwise_server.strategies.player import Player
 from sweepwise_server.strategies.policy import configure, deduce, guess
-
-_SHOWN = 5
-
-
-def _safety(risks: Risks, cell: Cell) -> float:
-    risk = float(risks[cell.y, cell.x])
-    return min(1 - risk, ALMOST_ONE) if risk else 1.0
+from sweepwise_server.strategies.search import can_deepen, deepen, start_search
+from sweepwise_server.strategies.shortlist import SHOWN, Shortlist, safety_of
+from sweepwise_server.strategies.simple import safest_cell
 
 
 def _by_safety(risks: Risks, first: Cell | None = None) -> tuple[Candidate, ...]:
     flat = np.where(risks < 1, risks, np.inf).ravel()
-    safest = np.flatnonzero(flat <= np.partition(flat, min(_SHOWN, flat.size) - 1)[:_SHOWN].max())
-    safest = safest[np.argsort(flat[safest], kind="stable")][:_SHOWN].tolist()
+    safest = np.flatnonzero(flat <= np.partition(flat, min(SHOWN, flat.size) - 1)[:SHOWN].max())
+    safest = safest[np.argsort(flat[safest], kind="stable")][:SHOWN].tolist()
     cells = [Cell(*divmod(index, risks.shape[1])[::-1]) for index in safest if flat[index] < 1]
-    cells = list(dict.fromkeys([first, *cells] if first else cells))[:_SHOWN]
-    return tuple(Candidate(cell, _safety(risks, cell)) for cell in cells)
+    cells = list(dict.fromkeys([first, *cells] if first else cells))[:SHOWN]
+    return tuple(Candidate(cell, safety_of(risks, cell)) for cell in cells)
 
 
 def _deduce_all(player: Player, problem: Problem) -> bool:
@@ -53,7 +48,39 @@ def _by_rules_or_chance(player: Player, problem: Problem, risks: Risks) -> Candi
     settled = board.trail[: board.trail_size]
     safe = settled[board.state[settled] == SAFE]
     cell = player.workspace.board.cell_at(safe[0] if len(safe) else guess(player))
-    return Candidate(cell, _safety(risks, cell), note="" if len(safe) else "a random guess")
+    return Candidate(cell, safety_of(risks, cell), note="" if len(safe) else "a random guess")
+
+
+def _with_a_total(player: Player, problem: Problem, mapping: Mapping) -> Problem:
+    """The search needs a total. For a density the expected one serves, if it proves nothing more."""
+    risks = mapping.risks
+    assumed = Problem(problem.cells, round(float(np.nansum(risks))))
+    if _deduce_all(player, assumed) and player.workspace.board.unknown == ((risks > 0) & (risks < 1)).sum():
+        return assumed
+    return problem
+
+
+def _by_counting(
+    player: Player, problem: Problem, mapping: Mapping, name: str, control: Control
+) -> Iterator[Advice]:
+    risks, is_given = mapping.risks, not problem.density
+    if mapping.is_exact and player.logic == SEARCH and not is_given:
+        problem = _with_a_total(player, problem, mapping)
+    if not (mapping.is_exact and _deduce_all(player, problem)):
+        advice = _by_safety(risks)
+    elif player.logic == COUNTING or problem.density:
+        advice = _by_safety(risks, player.workspace.board.cell_at(safest_cell(player)))
+    else:
+        shortlist = Shortlist(player, risks, is_total_given=is_given)
+        start_search(player)
+        advice = shortlist.candidates()
+        while can_deepen(player):
+            yield Advice(advice, name, final=False)
+            if not deepen(player):
+                break
+            advice = shortlist.candidates()
+    control.check()
+    yield Advice(advice, name)
 
 
 def advise(
@@ -68,7 +95,9 @@ def advise(
     name, risks = str(options.strategy), mapping.risks
     counts = BUILT_IN[options.strategy.name].logic >= COUNTING
     if counts and deductions.safe:
-        yield Advice(tuple(Candidate(cell, 1.0) for cell in deductions.safe[:_SHOWN]), name)
+        is_solved = len(deductions.safe) + len(deductions.mines) == int(np.count_nonzero(risks >= 0))
+        win = 1.0 if is_solved else None
+        yield Advice(tuple([Candidate(cell, 1.0, win, is_solved) for cell in deductions.safe[:SHOWN]]), name)
         return
     if not (risks < 1).any():
         yield Advice((), name)
@@ -83,13 +112,10 @@ def advise(
             if counts
             else player.workspace.board.cell_at(guess(player))
         )
-        safety = _safety(risks, cell) if options.first_click == FirstClick.ANY else 1.0
+        safety = safety_of(risks, cell) if options.first_click == FirstClick.ANY else 1.0
         yield Advice((Candidate(cell, safety, note="the first click"),), name)
     elif not counts:
         yield Advice((_by_rules_or_chance(player, problem, risks),), name)
     else:
         with control.until(deadline, player.workspace.stop):
-            is_counted = mapping.is_exact and _deduce_all(player, problem)
-        yield Advice(
-            _by_safety(risks, player.workspace.board.cell_at(guess(player)) if is_counted else None), name
-        )
+            yield from _by_counting(player, problem, mapping, name, control)

@@ -15,7 +15,40 @@ class BuiltIn:
     defaults: dict[str, float] = field(default_factory=dict)
 
 
-_RANGES = {"corners": (0, 1)}
+_RANGES = {
+    "corners": (0, 1),
+    "forced": (0, 1),
+    "book": (0, 1),
+    "endgame": (0, 200_000),
+    "breadth": (1, 64),
+    "replies": (1, 64),
+    "depth": (0, 12),
+    "margin": (0, 1),
+    "trust": (0, 1),
+    "first_budget": (0, 1000),
+    "work": (0, 10**10),
+}
+_BEST = {
+    "forced": 1,
+    "book": 1,
+    "endgame": 2000,
+    "breadth": 10,
+    "replies": 3,
+    "depth": 2,
+    "margin": 0.015,
+    "trust": 0.8,
+    "first_budget": 60,
+    "work": 1_000_000,
+}
+_FAST = _BEST | {"endgame": 500, "breadth": 8, "depth": 1, "work": 100_000}
+_DEEP = _BEST | {
+    "endgame": 50_000,
+    "breadth": 24,
+    "replies": 5,
+    "depth": 8,
+    "margin": 0.04,
+    "work": 100_000_000,
+}
 
 BUILT_IN = {
     "basic": BuiltIn("The two single-cell rules, else a random guess", SINGLE_RULES),
@@ -23,9 +56,9 @@ BUILT_IN = {
         "Adds set difference between two numbers (1-2-1), else a random guess", SET_DIFFERENCE
     ),
     "safest": BuiltIn("Exact probabilities, and the lowest risk", COUNTING, {"corners": 1}),
-    "fast": BuiltIn("One move of look-ahead, and a small exact endgame", COUNTING, {"corners": 1}),
-    "best": BuiltIn("The highest chance to win the game, in milliseconds a guess", COUNTING, {"corners": 1}),
-    "deep": BuiltIn("The same search with seconds for one position", COUNTING, {"corners": 1}),
+    "fast": BuiltIn("One move of look-ahead, and a small exact endgame", SEARCH, _FAST),
+    "best": BuiltIn("The highest chance to win the game, in milliseconds a guess", SEARCH, _BEST),
+    "deep": BuiltIn("The same search with seconds for one position", SEARCH, _DEEP),
 }
 
 

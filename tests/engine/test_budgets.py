@@ -1,0 +1,48 @@
+import threading
+
+import numpy as np
+import pytest
+
+from sweepwise import AnalysisOptions, Cancelled, Deductions, LimitExceeded, Method, Position
+from sweepwise_server.analyzer import analyze
+from sweepwise_server.engine.control import Control
+from tests.engine.positions import lattice, solve
+
+
+def test_too_little_memory_gives_proven_cells_and_a_close_estimate():
+    position = lattice(15, seed=3, density=0.25)
+    exact, estimate = solve(position), solve(position, memory_budget=20_000, time_budget=60)
+    assert exact.exact
+    assert not estimate.exact
+    assert not estimate.deductions.complete
+    assert set() < set(estimate.safe) <= set(exact.safe)
+    assert set(estimate.certain_mines) <= set(exact.certain_mines)
+    assert np.nanmean(abs(estimate.probabilities - exact.probabilities)) < 0.03
+    assert np.nansum(estimate.probabilities) == pytest.approx(position.mines, abs=0.01)
+    assert (estimate.probabilities == 0).sum() == len(estimate.safe)
+
+
+@pytest.mark.parametrize("seconds", [1e-6, 0.3])
+def test_a_position_that_cannot_be_counted_is_still_answered(seconds):
+    position = lattice(151, seed=1)
+    analysis = solve(position, strategy="best", time_budget=seconds)
+    assert not analysis.exact
+    assert position.covered[analysis.best.cell.y, analysis.best.cell.x]
+    assert (np.isnan(analysis.probabilities) != position.covered).all()
+
+
+def test_cheap_deductions_come_before_a_long_count_which_can_be_cancelled():
+    control = Control()
+    updates = analyze(lattice(61, seed=1), AnalysisOptions(time_budget=1e6), control)
+    first = next(updates)
+    assert isinstance(first, Deductions)
+    assert first.safe
+    assert not first.complete
+    threading.Timer(0.02, control.cancel).start()
+    with pytest.raises(Cancelled):
+        next(updates)
+
+
+def test_brute_force_keeps_to_its_budget():
+    with pytest.raises(LimitExceeded, match="in time"):
+        solve(Position.fresh(7, 4, 14), method=Method.BRUTE, time_budget=0.001)
