@@ -1,6 +1,7 @@
 """What Dask costs: the same five-minute campaign on an embedded daemon, and on one worker a core.
 
-Both times include starting the daemons. Starting the scheduler and the workers is left out.
+Both times include starting the daemons. Starting the scheduler and the workers is left out, and Dask's
+profiler is off, as the manual advises.
 """
 
 import argparse

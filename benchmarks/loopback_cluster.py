@@ -37,6 +37,8 @@ def loopback_cluster(folder: Path, workers: int) -> Iterator[Cluster]:
     environment = kept_on_loopback(refused) | {
         "SWEEPWISE_SERVER": "",
         "DASK_TEMPORARY_DIRECTORY": str(folder),
+        # As docs/simulate.md advises: the profiler would only sample a thread that waits for the daemon.
+        "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
     }
     with ExitStack() as stack:
         log = stack.enter_context(log_path.open("w"))

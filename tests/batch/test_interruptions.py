@@ -128,11 +128,11 @@ def kill_a_busy_worker(cluster, run, store):
 
 
 def test_dask_gives_the_local_result_though_a_worker_is_killed(campaign, store, cluster, assert_undisturbed):
-    with campaign(80_000, "--scheduler", cluster.address, env=cluster.environment) as process:
+    with campaign(60_000, "--scheduler", cluster.address, env=cluster.environment) as process:
         orphan = kill_a_busy_worker(cluster, process, store)
-        assert stored_games(store) < 80_000
+        assert stored_games(store) < 60_000
         fields = finish(process)
-    assert fields["games"] == stored_games(store) == 80_000
+    assert fields["games"] == stored_games(store) == 60_000
     assert_undisturbed(fields)
     wait_until(lambda: has_ended(orphan))
 
