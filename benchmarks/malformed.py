@@ -1,4 +1,4 @@
-"""Damaged requests and texts against a daemon with its kernels' bounds checks on. Only proper errors may come."""
+"""Damaged requests and texts, with the kernels' bounds checks on. Only proper errors may come."""
 
 import argparse
 import collections

@@ -105,7 +105,7 @@ def main() -> None:
             footprints.append(footprint_at_rest(daemon))
             megabytes, threads, descriptors = footprints[-1]
             board.note(
-                f"round {number}: {visits} visits, {megabytes:.1f} MB, {threads} threads, {descriptors} descriptors"
+                f"{number:2}: {visits} visits, {megabytes:.1f} MB, {threads} threads, {descriptors} files"
             )
         complaints = [line for line in daemon.log.splitlines() if '"level": "info"' not in line]
     # Pools of threads and of working memory fill during the first rounds.
