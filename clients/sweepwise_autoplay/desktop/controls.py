@@ -78,7 +78,7 @@ class Controls:
 
     def click(self, window: int, point: Point, button: Button = Button.LEFT, hold: float = 0.0) -> bool:
         """Returns False, having done nothing, where the click might reach another window or another place."""
-        if hold:
+        if hold and self._system.window_at(point) == window:
             self.move(point)
             time.sleep(hold)
         if time.monotonic() - self._checked_at > _FRESH:

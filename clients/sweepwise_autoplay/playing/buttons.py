@@ -12,6 +12,8 @@ from sweepwise_autoplay.vision.grid import Box
 
 NEW_GAME_WORDS = ("new game", "play again", "new", "try again", "restart", "start over", "retry", "reset")
 DISMISS_WORDS = ("ok", "close", "done", "continue", "no")
+WON_WORDS = ("you win", "you won", "congratulations", "victory")
+LOST_WORDS = ("you lose", "you lost", "game over")
 
 _EDGE = 24
 _FACE_SIDES = range(12, 129)

@@ -11,7 +11,7 @@ from sweepwise_autoplay.playing.patience import TROUBLE_LIMIT, Lookout
 from sweepwise_autoplay.playing.view import BoardView
 from sweepwise_autoplay.vision.reading import Reading, State
 
-_TRIES = 7
+_TRIES = 8
 """Rounds with no effect before giving up: enough for the pace to reach its slowest."""
 _TOGGLE_PATIENCE = 1.0
 """A right click that was only late would be undone by its repeat."""
@@ -48,8 +48,9 @@ class Clicker:
                 fruitless, progress_at = 0, time.monotonic()
             elif sent:
                 fruitless += 1
+            if sent and sent[0].action is not Action.CHORD:
+                self._pace.clicked([_shows(move, before, reading) for move in sent])
             if sent and not missed:
-                self._pace.taken()
                 self._chord_works |= sent[0].action is Action.CHORD
                 continue
             self._lookout.check_dialogs()
@@ -60,8 +61,6 @@ class Clicker:
                 break
             elif fruitless >= _TRIES:
                 raise Ignored(f"the game ignores clicks on {missed[0].cell}: it may be paused, or over")
-            elif any(_label(before, move) == _label(reading, move) for move in missed):
-                self._pace.dropped()
         return reading
 
     def try_once(self, moves: Sequence[Move], before: Reading) -> tuple[list[Move], Reading]:

@@ -1,6 +1,7 @@
 """Gets the game's own dialogs out of the way."""
 
 import time
+from collections.abc import Sequence
 
 from sweepwise_autoplay.desktop.controls import Controls
 from sweepwise_autoplay.desktop.screen import Screen
@@ -33,10 +34,10 @@ class Dialogs:
                 raise DialogShown("a dialog of the game does not close")
         return bool(dialogs)
 
-    def offer_restart(self) -> bool:
-        """Whether a new game is offered on top of the board, as on a banner at the end of a game."""
+    def banner_says(self, words: Sequence[str]) -> bool:
+        """Whether one of them is written where the board should be."""
         shot = self._screen.grab(self._view.area)
-        return shot is not None and find_label(shot, NEW_GAME_WORDS) is not None
+        return shot is not None and find_label(shot, words) is not None
 
     def _ask(self, dialog: int) -> bool:
         self._system.close(dialog)

@@ -12,6 +12,7 @@ from sweepwise.errors import ImpossiblePosition
 from sweepwise.position import Position
 from sweepwise.rules import COVERED, FLAG, MINE
 from sweepwise_autoplay.desktop.errors import Stopped
+from sweepwise_autoplay.playing.buttons import LOST_WORDS, NEW_GAME_WORDS, WON_WORDS
 from sweepwise_autoplay.playing.clicker import Clicker
 from sweepwise_autoplay.playing.dialogs import Dialogs
 from sweepwise_autoplay.playing.first_click import FirstClickRule
@@ -21,7 +22,7 @@ from sweepwise_autoplay.playing.result import GameResult, Outcome
 from sweepwise_autoplay.playing.view import BoardView
 from sweepwise_autoplay.vision.reading import Labels, Reading, State
 
-_DIALOGS_A_GAME = 5
+_INTERRUPTIONS = 30
 _SAME_LAYOUT_NUMBERS = 16
 _LOSS_STANDS = 0.5
 
@@ -56,7 +57,9 @@ class Game:
         """The click whose outcome is not yet seen, with its risk."""
         self._safe_left: int | None = None
         """How many safe cells the clicks under way leave covered, not counting any that they flood open."""
-        self._impossible_since: float | None = None
+        self._last_mines: set[Cell] = set()
+        """The mines, while the last safe cells are being clicked."""
+        self._trouble_since: float | None = None
 
     def play(self) -> None:
         """Fills in `result`. Where it raises, that is the result of an aborted game."""
@@ -64,7 +67,7 @@ class Game:
         table.clicker.clicks = 0
         table.view.stopwatch.restart()
         try:
-            self.result.outcome = self._play_past_dialogs()
+            self.result.outcome = self._play_past_interruptions()
         finally:
             self.result.clicks = table.clicker.clicks
             self.result.seconds, self.result.shares = (
@@ -72,8 +75,8 @@ class Game:
                 table.view.stopwatch.shares,
             )
 
-    def _play_past_dialogs(self) -> Outcome:
-        for _ in range(_DIALOGS_A_GAME):
+    def _play_past_interruptions(self) -> Outcome:
+        for _ in range(_INTERRUPTIONS):
             try:
                 return self._play_on()
             except DialogShown:
@@ -81,11 +84,15 @@ class Game:
                     return Outcome.WON  # The dialog stays, for the user to enter a name.
                 self._table.dialogs.close_all()
             except Unreadable:
-                outcome = self._unseen_outcome()
-                if outcome is None:
+                if outcome := self._unseen_outcome():
+                    return outcome
+                if self._troubled_too_long():
                     raise
-                return outcome
-        raise Stopped("the game keeps showing a dialog")
+        raise Stopped("the game keeps hiding its board")
+
+    def _troubled_too_long(self) -> bool:
+        self._trouble_since = self._trouble_since or time.monotonic()
+        return time.monotonic() - self._trouble_since > TROUBLE_LIMIT
 
     def _play_on(self) -> Outcome:
         reading = self._table.lookout.wait()
@@ -111,7 +118,7 @@ class Game:
                 analysis = table.solve(reading.position)
         except ImpossiblePosition as error:
             return self._look_again(reading, error)
-        self.labels, self._impossible_since, self.result.mines = reading.labels, None, reading.mines
+        self.labels, self._trouble_since, self.result.mines = reading.labels, None, reading.mines
         self.result.looks += 1
         if analysis.best is None:
             return Reading(reading.grid, reading.labels, State.WON, reading.mines, reading.mine_source)
@@ -119,6 +126,8 @@ class Game:
         for batch in plan(analysis, opening, flags=table.flags, chords=table.clicker.can_chord):
             if batch[0].action in (Action.OPEN, Action.CHORD) and reading.mines is not None:
                 self._safe_left = int(analysis.position.covered.sum()) - reading.mines - len(opening)
+                finishes = self._safe_left == 0 and self._guess is None
+                self._last_mines = set(analysis.certain_mines if finishes else ())
             was_fresh = reading.state is State.FRESH
             reading = table.clicker.play(batch, reading)
             if was_fresh:
@@ -140,8 +149,7 @@ class Game:
         return [best]
 
     def _look_again(self, reading: Reading, error: ImpossiblePosition) -> Reading:
-        self._impossible_since = self._impossible_since or time.monotonic()
-        if time.monotonic() - self._impossible_since > TROUBLE_LIMIT:
+        if self._troubled_too_long():
             hint = ". If the mine count is wrong, give --mines" if error.mine_range else ""
             raise Stopped(f"what was read is impossible: {error}{hint}")
         self._table.lookout.check_dialogs()
@@ -177,7 +185,7 @@ class Game:
         mines = moves_of(Action.FLAG, unflagged(reading.labels))
         if not mines or not table.takes_last_flags:
             return Outcome.WON
-        self._safe_left = 0
+        self._safe_left, self._last_mines = 0, set()
         stopwatch = table.view.stopwatch
         before = (table.clicker.clicks, stopwatch.seconds, stopwatch.shares)
         # One flag is the question. A game that is over leaves it out, or has flagged every mine by then.
@@ -190,16 +198,18 @@ class Game:
         return Outcome.WON
 
     def _unseen_outcome(self) -> Outcome | None:
-        """Some games paint their verdict over the board. It counts where the last clicks allow just one."""
-        if self._guess is None:
-            return Outcome.WON if self._safe_left == 0 else None
-        cell, risk = self._guess
-        banner = self._table.view.reading is None
-        return (
-            self._lose_on(cell, risk)
-            if banner and self._safe_left and self._table.dialogs.offer_restart()
-            else None
-        )
+        """Some games paint their verdict over the board, or their mines in a way that is new."""
+        reading = self._table.view.reading
+        if reading is not None:
+            unsettled = {*reading.doubtful, *unflagged(reading.labels)}
+            return Outcome.WON if self._last_mines and self._last_mines >= unsettled else None
+        if self._guess is None and self._safe_left == 0:
+            return Outcome.WON
+        if self._table.dialogs.banner_says(WON_WORDS):
+            return Outcome.WON
+        # An offer of another game means a loss, unless the guess was the last cell.
+        words = (*LOST_WORDS, *NEW_GAME_WORDS) if self._safe_left else LOST_WORDS
+        return self._lose_on(*self._guess) if self._guess and self._table.dialogs.banner_says(words) else None
 
     def _check_not_replayed(self, labels: Labels) -> None:
         if self._previous is None or self._previous.shape != labels.shape:

@@ -1,9 +1,12 @@
 """How fast the game takes clicks and repaints, learnt while playing."""
 
 from collections import deque
+from collections.abc import Sequence
 
-_SLOWEST_HOLD = 0.128
 _FIRST_HOLD = 0.002
+_CHEAP_HOLD = 0.008
+"""Past this, slowing down costs more than repeating a click now and then."""
+_SLOWEST_HOLD = 0.128
 
 
 class Pace:
@@ -12,25 +15,28 @@ class Pace:
     def __init__(self) -> None:
         self.hold = 0.0
         """Seconds before a press, until its release, and after that."""
-        self._repaints: deque[float] = deque([0.25], maxlen=12)
-        self._clean_batches = 0
-        self._batches_before_faster = 2
+        self._repaints: deque[float] = deque(maxlen=12)
+        self._recent: deque[bool] = deque(maxlen=10)
+        self._taken_in_a_row = 0
+        self._needed_for_faster = 8
 
     @property
     def patience(self) -> float:
         """How long still pixels must stay still before a click counts as dropped."""
-        return min(max(4 * max(self._repaints), 0.25), 2.0)
+        return min(max(4 * max(self._repaints, default=0.15), 0.25), 2.0)
 
     def repainted(self, seconds: float) -> None:
         self._repaints.append(seconds)
 
-    def taken(self) -> None:
-        self._clean_batches += 1
-        if self.hold and self._clean_batches >= self._batches_before_faster:
-            self.hold = self.hold / 2 if self.hold > _FIRST_HOLD else 0.0
-            self._clean_batches = 0
-
-    def dropped(self) -> None:
-        self.hold = min(max(2 * self.hold, _FIRST_HOLD), _SLOWEST_HOLD)
-        self._clean_batches = 0
-        self._batches_before_faster = min(2 * self._batches_before_faster, 256)
+    def clicked(self, taken: Sequence[bool]) -> None:
+        """Notes which clicks of a batch had an effect."""
+        self._recent.extend(taken)
+        if all(taken):
+            self._taken_in_a_row += len(taken)
+            if self.hold and self._taken_in_a_row >= self._needed_for_faster:
+                self.hold, self._taken_in_a_row = self.hold / 2 if self.hold > _FIRST_HOLD else 0.0, 0
+            return
+        self._taken_in_a_row = 0
+        if self.hold < _CHEAP_HOLD or 2 * sum(self._recent) <= len(self._recent):
+            self.hold = min(max(2 * self.hold, _FIRST_HOLD), _SLOWEST_HOLD)
+            self._needed_for_faster = min(2 * self._needed_for_faster, 512)

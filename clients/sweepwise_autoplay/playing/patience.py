@@ -20,7 +20,7 @@ class DialogShown(Stopped):
 
 
 class Unreadable(Stopped):
-    """The game itself shows something else than a clear board."""
+    """The game itself shows something other than a clear board. That may pass, or be its verdict."""
 
 
 def is_clear(reading: Reading) -> bool:
@@ -56,7 +56,7 @@ class Lookout:
 
     def _outlast_trouble(self) -> Reading:
         start = time.monotonic()
-        next_remedy, searches = _STEP_ASIDE_AFTER, 0
+        next_remedy, searched = _STEP_ASIDE_AFTER, False
         while True:
             self._rest(start)
             waited = time.monotonic() - start
@@ -67,13 +67,13 @@ class Lookout:
                 continue
             self.check_dialogs()
             covered = self._view.is_covered()
-            if waited > TROUBLE_LIMIT and (covered or searches):
+            if waited > TROUBLE_LIMIT if covered else searched:
                 raise _complaint(reading, covered)
             self.step_aside()
             if waited > _SEARCH_AFTER and not covered:
                 self._view.search_window()
-                searches += 1
-            next_remedy = min(2 * (time.monotonic() - start), TROUBLE_LIMIT)
+                searched = True
+            next_remedy = time.monotonic() - start + _STEP_ASIDE_AFTER
 
     def _rest(self, start: float) -> None:
         # Short at first, for a quick game, and then longer, to leave the processor to a slow one.
