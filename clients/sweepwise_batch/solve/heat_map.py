@@ -74,7 +74,7 @@ def draw(analysis: Analysis, screen: Screen) -> Iterator[str]:
     ]
     if analysis.best:
         x, y = analysis.best.cell
-        symbol = _symbol(COVERED, int(steps[y, x]), size)
+        symbol = _symbol(int(position.cells[y, x]), int(steps[y, x]), size)
         rows[y][x] = screen.styled(f">{symbol}"[-size:].rjust(size), "1;7")
     band = max(room // size, 1)
     for start in range(0, position.width, band):

@@ -7,6 +7,7 @@ from sweepwise.analysis import Analysis, Candidate
 from sweepwise.cell import Cell
 from sweepwise.errors import SweepwiseError
 from sweepwise.formats import Document
+from sweepwise.rules import FLAG
 from sweepwise.terminal import percent, plain
 from sweepwise_batch.inputs import Board, complain
 from sweepwise_batch.solve import heat_map
@@ -47,7 +48,13 @@ class TextOutput:
     def _findings(self, analysis: Analysis) -> Iterator[str]:
         unknown = "none" if analysis.deductions.complete else "none found"
         yield self._field("Safe:", _listed(analysis.safe) or unknown)
-        yield self._field("Mines:", _listed(analysis.certain_mines) or unknown)
+        codes = analysis.position.cells
+        flagged = tuple(cell for cell in analysis.certain_mines if codes[cell.y, cell.x] == FLAG)
+        unflagged = tuple(cell for cell in analysis.certain_mines if codes[cell.y, cell.x] != FLAG)
+        if unflagged or not flagged:
+            yield self._field("Mines:", _listed(unflagged) or unknown)
+        if flagged:
+            yield self._field("Right flags:", _listed(flagged))
         if analysis.wrong_flags:
             yield self._field("Wrong flags:", _listed(analysis.wrong_flags))
         if analysis.map.layouts is not None:

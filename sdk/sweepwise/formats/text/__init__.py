@@ -30,7 +30,7 @@ def read(text: str, dialect: Legend, mines: int | None, first_line: int = 1) -> 
     block = find_block(clean_lines(text, first_line), dialect)
     captions = read_captions(block.prose)
     legend = {**(_MINE_FILE_LEGEND if block.header else {}), **captions.legend, **dialect}
-    sheet = Sheet(*split_cells(block.lines, block.header.size[1] if block.header else None))
+    sheet = Sheet(*split_cells(block.lines, block.header.size if block.header else None))
     stated = block.header.mines if block.header else None
     count = captions.count() if stated is None and mines is None else None
     if count and not count.is_left:

@@ -127,7 +127,9 @@ def _is_row_of_crosses(header: Header, rest: list[Line]) -> bool:
     symbols = symbols_of(header.line)
     if not rest or "9" in symbols or _matches(header.size, rest):
         return False
-    return all(len(symbols_of(line)) == len(symbols) for line in rest) and (
+    if re.fullmatch(r"\s*[0-8]( [xX] [0-8])+\s*", header.line.text):
+        return True
+    return all(len(line.text.strip()) == len(symbols) for line in rest) and (
         any("x" in line.text.lower() for line in rest) or not any("H" in line.text.upper() for line in rest)
     )
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sweepwise.board import LEVELS, check_size, standard_mines
+from sweepwise.board import LEVELS, MAX_SIDE, check_size
 from sweepwise.errors import InvalidInput
 from sweepwise.formats.text.captions import Header, Size
 from sweepwise.formats.text.lines import Line
@@ -73,11 +73,10 @@ class Sheet:
             is_even = all(len(row.cells) == self.right for row in self.rows)
             grids: Iterator[Grid] = iter([Grid(self.rows, self.right)] if is_even else [])
         elif header:
-            grids = itertools.chain(self._of_size(header.size, is_stated=True), self._plain())
+            grids = itertools.chain(self._of_size(header.size, restores_trimmed=True), self._plain())
         else:
-            sizes = [hint] if hint else _STANDARD_SIZES
-            usual = (grid for size in sizes for grid in self._of_size(size, is_stated=False))
-            grids = itertools.chain(self._plain_standard(), usual, self._as_typed())
+            typed = list(self._as_typed())
+            grids = itertools.chain(self._of_usual_size([hint] if hint else _STANDARD_SIZES, typed), typed)
         fitting = (grid for grid in grids if not header or _agrees(grid, header))
         return list(itertools.islice(fitting, _MOST_GRIDS))
 
@@ -89,14 +88,12 @@ class Sheet:
         if not (grid := Grid(rows, max(len(row.cells) for row in rows))).has_blanks:
             yield grid
 
-    def _plain_standard(self) -> Iterator[Grid]:
-        return (grid for grid in self._plain() if standard_mines(*grid.size))
+    def _drawn(self, rows: list[Row]) -> int:
+        """How many of these blank rows were typed out in full."""
+        return len(list(itertools.takewhile(lambda row: len(row.cells) >= self.right, rows)))
 
     def _as_typed(self) -> Iterator[Grid]:
-        def drawn(rows: list[Row]) -> int:
-            return len(list(itertools.takewhile(lambda row: len(row.cells) >= self.right, rows)))
-
-        top, bottom = drawn(self.above[::-1]), drawn(self.below)
+        top, bottom = self._drawn(self.above[::-1]), self._drawn(self.below)
         is_even = all(len(row.cells) == self.typed_right for row in self.filled)
         has_margins_only = not (top or bottom or self.shows_blanks)
         if has_margins_only:
@@ -107,19 +104,25 @@ class Sheet:
         if not has_margins_only:
             yield from self._plain()
 
-    def _of_size(self, size: Size, *, is_stated: bool) -> Iterator[Grid]:
-        """Only a stated size brings back what an editor trimmed from the right and from the end."""
+    def _of_usual_size(self, sizes: list[Size], typed: list[Grid]) -> Iterator[Grid]:
+        """Empty lines count as rows where that completes a usual size."""
+        drawn = len(self.filled) + self._drawn(self.above[::-1]) + self._drawn(self.below)
+        yield from (grid for grid in typed if grid.size in sizes and len(grid.rows) >= drawn)
+        for width, height in sizes:
+            if drawn < height <= MAX_SIDE and width in (self.right, self.right - self.left):
+                yield from self._of_size((width, height), restores_trimmed=False)
+
+    def _of_size(self, size: Size, *, restores_trimmed: bool) -> Iterator[Grid]:
         width, height = size
-        if is_stated:
-            check_size(width, height)
+        check_size(width, height)
         for rows in (self.rows, self.filled) if len(self.rows) > len(self.filled) else (self.rows,):
             spare_rows, spare_columns = height - len(rows), width - (self.right - self.left)
             for top in range(min(len(self.above), spare_rows), -1, -1):
-                if spare_rows - top > len(self.below) and not (is_stated and self.shows_blanks):
+                if spare_rows - top > len(self.below) and not (restores_trimmed and self.shows_blanks):
                     break
                 for margin in range(min(self.left, spare_columns), -1, -1):
                     left = self.left - margin
-                    if is_stated or left + width <= self.typed_right:
+                    if restores_trimmed or left + width == self.right:
                         yield self._grid(rows, left, left + width, top, spare_rows - top)
 
     def _grid(self, rows: list[Row], left: int, right: int, top: int, bottom: int) -> Grid:

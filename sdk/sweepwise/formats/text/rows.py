@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from sweepwise.errors import InvalidInput
+from sweepwise.formats.text.captions import Size
 from sweepwise.formats.text.lines import Line
 from sweepwise.formats.text.symbols import BLANK, MINUS_ONE
 
@@ -16,7 +17,7 @@ _QUOTED_ROW = re.compile(r"""\s*(["'])([^"']{2,})\1[,;]?\s*""")
 _MINUS_ONE = re.compile(r"(?<![^\s,;|])-1(?![^\s,;|])")
 _LONG_TOKEN = re.compile(r"[^\s,;|]{2}")
 _CELL = re.compile(r"[^\s,;|]")
-_ONE_LINE = re.compile(r"[^\s/]+")
+_ONE_LINE = re.compile(r"[^\s/,;|]+")
 
 
 class Style(Enum):
@@ -45,12 +46,12 @@ class Row:
         return Row(self.line, self.cells.replace(BLANK, ""), [self.columns[x] for x in kept])
 
 
-def split_cells(lines: list[Line], height: int | None) -> tuple[list[Row], Style]:
+def split_cells(lines: list[Line], size: Size | None) -> tuple[list[Row], Style]:
     lines = _with_minus_ones([_unwrapped(line) for line in lines])
     filled = [line for line in lines if line.text.strip()]
-    if len(filled) == 1 and height != 1 and (rows := _rows_of_one_line(filled[0])):
+    if len(filled) == 1 and not (size and size[1] == 1) and (rows := _rows_of_one_line(filled[0])):
         return rows, Style.ALIGNED
-    is_framed = all(_is_framed(line.text) for line in filled)
+    is_framed = all(_is_framed(line.text, size) for line in filled)
     if is_framed:
         lines = [line.cut(line.text.index("|") + 1, line.text.rindex("|")) for line in filled]
     elif all(line.text.startswith("|") for line in filled):
@@ -83,16 +84,19 @@ def _with_minus_ones(lines: list[Line]) -> list[Line]:
 
 
 def _rows_of_one_line(line: Line) -> list[Row]:
-    """minesweepr lets any whitespace end a row."""
+    """minesweepr lets any whitespace end a row, and people use slashes and commas too."""
     words = list(_ONE_LINE.finditer(line.text))
     lengths = {len(word[0]) for word in words}
-    if len(words) < 2 or len(lengths) > 1 or lengths == {1} or re.search("[,;|]", line.text):
+    if len(words) < 2 or len(lengths) > 1 or lengths == {1}:
         return []
     return [Row(line, word[0], range(*word.span())) for word in words]
 
 
-def _is_framed(text: str) -> bool:
-    return text.count("|") > 1 and text.lstrip().startswith("|") and text.rstrip().endswith("|")
+def _is_framed(text: str, size: Size | None) -> bool:
+    """Without a frame, a row that starts and ends with a blank cell has bars at its ends too."""
+    bars = text.count("|")
+    has_outer_cells = text[0] == BLANK and (size[0] == bars + 1 if size else text[-1] == BLANK)
+    return bars > 1 and text.lstrip().startswith("|") and text.rstrip().endswith("|") and not has_outer_cells
 
 
 def _separates_cells(delimiter: str, lines: list[Line]) -> bool:

@@ -32,6 +32,7 @@ from sweepwise.formats.text.symbols import (
 from sweepwise.rules import Codes
 
 _SAFE_WITHOUT_NUMBER = 1
+_SECOND_FLAG_SYMBOL = 1
 _EMPTY_BESIDE_COVERED = 2  # Games open the neighbours of an empty cell by themselves.
 _NOTHING_COVERED = 2
 _SECOND_EMPTY_SYMBOL = 2
@@ -140,6 +141,8 @@ def _repetition(symbols: Symbols, choices: dict[str, Meaning]) -> int:
     empty = symbols.meaning(EMPTY, choices) + ["0"] * ("0" in symbols.in_use)
     covered = symbols.meaning(HIDDEN, choices)
     oddness = _SECOND_EMPTY_SYMBOL * (_kinds(empty) - 1) if EMPTY in choices.values() else 0
+    if FLAGGED in choices.values():
+        oddness += _SECOND_FLAG_SYMBOL * (_kinds(symbols.meaning(FLAGGED, choices)) > 1)
     if HIDDEN not in choices.values():
         return oddness
     plain = [symbol for symbol in covered if symbol not in QUESTION_MARKS]

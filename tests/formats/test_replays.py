@@ -1,0 +1,147 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from sweepwise import formats
+from sweepwise.cell import Cell
+from sweepwise.errors import InvalidInput
+from sweepwise.formats import layouts
+from sweepwise.game import Game
+from tests.formats import recordings
+from tests.support import require_module, shared_path
+
+CORNER = Game(layouts.from_rows(["*...", "....", "...*"], "."))
+
+
+def played(script, fields=""):
+    """The moves and the last board of events such as `lc:B1 lr:B1`."""
+    steps = [(step.split(":")[0], Cell.parse(step.split(":")[1])) for step in script.split()]
+    events = [(100 * index, op, 16 * x, 16 * y) for index, (op, (x, y)) in enumerate(steps)]
+    document = formats.read(recordings.rawvf(CORNER, events, fields))
+    return [f"{move.action} {move.cell}" for move in document.record.moves], document.position.rows
+
+
+@pytest.mark.parametrize(
+    ("script", "moves"),
+    [
+        ("lc:A0 lr:B0", ["open B0"]),
+        ("rc:A0 rr:B0", ["flag A0"]),
+        ("lc:B0 lr:Z0", []),
+        ("lc:B0 rc:B0 rr:B0 lr:C0", ["chord B0"]),
+        ("lc:B0 rc:B0 lr:B0 rr:C0", ["chord B0"]),
+        ("lc:B0 lr:B0 rc:B0 lc:B0 lr:B0 rr:B0", ["open B0", "chord B0"]),
+        ("lc:B0 lr:B0 rc:A0 lc:B0 lr:B0 rr:B0", ["open B0", "flag A0", "chord B0"]),
+        ("rc:A0 lc:B0 lr:B0 lc:B1 lr:B1 rr:B1", ["flag A0", "chord B0", "chord B1"]),
+        ("sc:B0 lr:B0 mc:B1 mr:B1", ["chord B0", "chord B1"]),
+        ("lc:A0 lr:A0 lc:B0 lr:B0", ["open A0"]),
+    ],
+)
+def test_mouse_events_become_moves(script, moves):
+    assert played(script)[0] == moves
+
+
+def test_question_marks_lengthen_the_cycle_of_a_right_click():
+    three_clicks = "rc:A0 rr:A0 " * 3
+    assert played(three_clicks)[1][0] == "FHHH"
+    assert played(three_clicks, "Marks: On\n")[1][0] == "HHHH"
+    assert played(three_clicks + "rc:A0", "Marks: On\n")[1][0] == "FHHH"
+    assert played("mt:A0 " + three_clicks)[1][0] == "HHHH"
+
+
+def test_rule_switches_are_followed_or_refused():
+    assert played("lr:B0 lr:B0", "SuperClick: on\n")[0] == ["open B0", "chord B0"]
+    with pytest.raises(InvalidInput, match="Autoflag"):
+        played("lr:B0", "Autoflag: on\n")
+    with pytest.raises(InvalidInput, match="recursively"):
+        formats.read(recordings.evf3(*recordings.careless_game(0), mode=11))
+
+
+@pytest.mark.parametrize("name", recordings.WRITERS)
+def test_wins_and_losses_replay_in_every_format(name):
+    outcomes = set()
+    for seed in range(12):
+        game, events = recordings.careless_game(seed)
+        document = formats.read(recordings.WRITERS[name](game, events))
+        assert (document.position, document.notes) == (game.position, ())
+        assert document.record.replay().exploded == game.exploded
+        assert document.record.details.get("player") == (None if name == "rawvf" else "Ada")
+        outcomes.add(game.state)
+    assert outcomes == {"won", "lost"}
+
+
+ORACLE = """
+import json, sys, ms_toollib
+for path in sys.argv[1:]:
+    video = ms_toollib.EvfVideo(path)
+    video.parse(); video.analyse(); video.current_time = 1e8
+    print(json.dumps([video.game_board, video.bbbv, video.left, video.right, video.double]))
+"""
+
+
+def test_the_mouse_rules_agree_with_ms_toollib(tmp_path):
+    require_module("ms_toollib")
+    paths = [tmp_path / f"{seed}.evf" for seed in range(20)]
+    for seed, path in enumerate(paths):
+        path.write_bytes(recordings.evf3(*recordings.careless_game(seed)))
+    oracle = subprocess.run(
+        [sys.executable, "-c", ORACLE, *paths], capture_output=True, text=True, check=True
+    )
+    for path, line in zip(paths, oracle.stdout.splitlines(), strict=True):
+        board, *counts = json.loads(line)
+        record = formats.read_file(path).record
+        game, clicks = record.replay(), Counter(move.action for move in record.moves)
+        assert np.array_equal(np.minimum(board, 9), np.minimum(game.view, 9)), path.name
+        assert counts == [game.bbbv, clicks["open"], clicks["flag"], clicks["chord"]], path.name
+
+
+def test_a_stated_win_that_the_clicks_do_not_reach_is_noted():
+    data = recordings.rawvf(CORNER, [(0, "lr", 16, 0)], "Status: won\n")
+    assert "says that the game was won" in formats.read(data).notes[0]
+
+
+def test_a_bundle_holds_several_replays():
+    replays = [recordings.evf3(*recordings.careless_game(seed)) for seed in (1, 2)]
+    bundle = b"\0\0\x02" + b"".join(
+        b"g%d\0" % n + len(r).to_bytes(4) + r + b"ck" for n, r in enumerate(replays)
+    )
+    parts = formats.split(bundle)
+    assert [part.where for part in parts] == ["g0", "g1"]
+    assert [part.read().position for part in parts] == [formats.read(replay).position for replay in replays]
+
+
+@pytest.mark.parametrize("name", ["evf3", "evf4", "avf", "rmv"])
+def test_a_replay_that_is_cut_short_says_so(name):
+    data = recordings.WRITERS[name](*recordings.careless_game(3))
+    for end in [*range(4, 120), len(data) // 2, len(data) - 30]:
+        with pytest.raises(InvalidInput, match="cut short|no board|not a cell"):
+            formats.read(data[:end])
+    with pytest.raises(InvalidInput, match=f"{name[:3].upper()} replay.*cut short"):
+        formats.read(data[: len(data) // 2])
+
+
+def test_newer_versions_are_refused():
+    game, events = recordings.careless_game(0)
+    with pytest.raises(InvalidInput, match="EVF.*version 5"):
+        formats.read(b"\x05" + recordings.evf4(game, events)[1:])
+    with pytest.raises(InvalidInput, match="RMV.*version 3"):
+        formats.read(b"*rmv\0\x03" + recordings.rmv(game, events)[6:])
+
+
+def test_the_shared_replays_give_their_known_facts():
+    for name, facts in json.loads(shared_path("samples/expected.json").read_text("utf-8")).items():
+        path = shared_path(f"samples/{name}")
+        if name.startswith("mvf/"):
+            with pytest.raises(InvalidInput, match="MVF"):
+                formats.read_file(path)
+            continue
+        document = formats.read_file(path)
+        game = document.record.replay()
+        assert (layouts.to_rows(game.layout, "."), game.bbbv) == (facts["layout"], facts["bbbv"]), name
+        assert (document.format, document.notes) == (name.split("/")[0], ()), name
+        if facts["won"] is not None:
+            assert (game.state == "won", game.bbbv_solved) == (facts["won"], facts["bbbv_solved"]), name
+            assert document.record.moves[-1].seconds == pytest.approx(facts["time"]), name
