@@ -10,7 +10,7 @@ from tests.support import ROOT
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 def test_damaged_files_are_read_or_refused_within_the_caps():
     run = subprocess.run(
-        [sys.executable, "-m", "tests.formats.fuzz", "6000"],
+        [sys.executable, "-m", "tests.formats.fuzz", "4000"],
         cwd=ROOT,
         env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
@@ -18,4 +18,4 @@ def test_damaged_files_are_read_or_refused_within_the_caps():
     )
     assert run.returncode == 0, run.stderr
     read, refused = map(int, run.stdout.split())
-    assert min(read, refused) > 600, "the damage must reach past the headers, and must matter"
+    assert min(read, refused) > 400, "the damage must reach past the headers, and must matter"

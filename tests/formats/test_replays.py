@@ -117,7 +117,7 @@ def test_a_bundle_holds_several_replays():
 def test_a_replay_that_is_cut_short_says_so(name):
     data = recordings.WRITERS[name](*recordings.careless_game(3))
     for end in [*range(4, 120), len(data) // 2, len(data) - 30]:
-        with pytest.raises(InvalidInput, match="cut short|no board|not a cell"):
+        with pytest.raises(InvalidInput, match=r"cut short|no board|not a cell"):
             formats.read(data[:end])
     with pytest.raises(InvalidInput, match=f"{name[:3].upper()} replay.*cut short"):
         formats.read(data[: len(data) // 2])
@@ -125,9 +125,9 @@ def test_a_replay_that_is_cut_short_says_so(name):
 
 def test_newer_versions_are_refused():
     game, events = recordings.careless_game(0)
-    with pytest.raises(InvalidInput, match="EVF.*version 5"):
+    with pytest.raises(InvalidInput, match=r"EVF.*version 5"):
         formats.read(b"\x05" + recordings.evf4(game, events)[1:])
-    with pytest.raises(InvalidInput, match="RMV.*version 3"):
+    with pytest.raises(InvalidInput, match=r"RMV.*version 3"):
         formats.read(b"*rmv\0\x03" + recordings.rmv(game, events)[6:])
 
 

@@ -108,10 +108,10 @@ def _binary_parts(data: bytes) -> list[Part]:
         return [_named("EVF replay", evf.read, data)]
     if avf.recognises(data):
         return [_named("AVF replay", avf.read, data)]
-    if layout_size:
-        # The oldest MVF starts just as a layout does, and goes on with its events.
-        if len(data) > layout_size + 100 and layout_size > 4:
-            raise InvalidInput(_MVF)
+    # The oldest MVF starts just as a layout does, and goes on with its events.
+    if layout_size and 4 < layout_size < len(data) - 100:
+        raise InvalidInput(_MVF)
+    if layout_size or mbf.has_promised_size(data):
         return [_named("MBF layout", mbf.read, data)]
     raise InvalidInput(
         "the data is in no format that Sweepwise knows, or is cut short or damaged at its start: "
@@ -128,7 +128,7 @@ def _zipped_parts(data: bytes, dialect: Legend, mines: int | None) -> list[Part]
             found = find_parts(member, dialect, mines)
         except InvalidInput as error:
             found = [Part.failing(error)]
-        parts += [replace(part, where=f"{name}:{part.where}".rstrip(":")) for part in found]
+        parts += [replace(part, where=f"{name}:{part.where}" if len(found) > 1 else name) for part in found]
     if not parts:
         raise InvalidInput("the ZIP archive is empty")
     return parts

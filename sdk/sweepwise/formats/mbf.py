@@ -20,8 +20,11 @@ def expected_size(data: bytes) -> int | None:
     mines = int.from_bytes(data[2:4])
     pairs = data[4 : 4 + 2 * mines]
     is_inside = max(pairs[::2], default=0) < data[0] and max(pairs[1::2], default=0) < data[1]
-    size = 4 + 2 * mines
-    return size if mines <= data[0] * data[1] and (is_inside or size == len(data)) else None
+    return 4 + 2 * mines if mines <= data[0] * data[1] and is_inside else None
+
+
+def has_promised_size(data: bytes) -> bool:
+    return len(data) == 4 + 2 * int.from_bytes(data[2:4])
 
 
 def from_hex(text: str) -> bytes | None:
@@ -30,7 +33,7 @@ def from_hex(text: str) -> bytes | None:
     if not re.fullmatch(r"(?:[0-9a-fA-F]{2}[\s,]++){4,}+", digits):
         return None
     data = bytes.fromhex(digits.replace(",", " "))
-    return data if expected_size(data) else None
+    return data if expected_size(data) or has_promised_size(data) else None
 
 
 def read(data: bytes) -> Document:

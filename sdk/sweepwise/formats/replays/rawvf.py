@@ -9,6 +9,7 @@ from sweepwise.formats.document import Document
 from sweepwise.formats.replays.mouse import Event, Input, Replay, play
 from sweepwise.formats.text.lines import split_lines
 from sweepwise.game import Action
+from sweepwise.terminal import plain
 
 _VERSION = re.compile(r"^[ \t]*RawVF_Version[ \t]*:", re.IGNORECASE | re.MULTILINE)
 _BOARD = re.compile(r"(?:^|\r)[ \t]*Board[ \t]*:\s*+[0*]+[ \t]*[\r\n]", re.IGNORECASE | re.MULTILINE)
@@ -94,9 +95,9 @@ def write(document: Document) -> bytes:
     height, width = record.layout.shape
     fields = {"RawVF_Version": "Rev6.1", "Program": "Sweepwise", "Player": record.details.get("player", "")}
     fields |= {"Width": str(width), "Height": str(height), "Mines": str(record.layout.sum()), "Marks": "Off"}
-    lines = [f"{key}: {' '.join(value.split())}" for key, value in fields.items()]
+    lines = [f"{key}: {plain(value)}" for key, value in fields.items()]
     lines += ["Board:", *layouts.to_rows(record.layout, "0"), "Events:"]
     for action, (x, y), seconds in record.moves:
         place = f"{x + 1} {y + 1} ({x * _PIXELS + _PIXELS // 2} {y * _PIXELS + _PIXELS // 2})"
         lines += [f"{seconds or 0:.3f} {button} {place}" for button in _BUTTONS[action]]
-    return ("\n".join(lines) + "\n").encode(errors="replace")
+    return ("\n".join(lines) + "\n").encode()

@@ -1,0 +1,66 @@
+import json
+import re
+import shutil
+from dataclasses import replace
+from html.parser import HTMLParser
+
+from sweepwise import formats
+from tests.support import ROOT, shared_path
+
+GAME = ROOT / "examples" / "game.sweep"
+MARKUP = "<script>alert(1)</script>\x1b[2J[bold]"
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_one_game_gets_its_figures_its_guesses_and_a_verdict(run_cli):
+    (game,) = map(json.loads, run_cli("review", GAME, "--json").stdout.splitlines())
+    assert (game["width"], game["height"], game["mines"], game["won"]) == (16, 16, 40, False)
+    assert (game["verdict"], game["decisive_move"]) == ("mistake", len(game["moves"]))
+    assert game["moves"][-1]["fatal"] and game["moves"][-1]["missed_safe"]
+    text = run_cli("review", GAME).stdout
+    assert re.search(rf"3BV +{game['bbbv_solved']} of {game['bbbv']}\n", text)
+    assert f"Lost by a mistake at move {game['decisive_move']}." in text
+    assert "proven safe  " not in text and "proven safe  " in run_cli("review", GAME, "--all-moves").stdout
+
+
+def test_a_folder_gets_habits_and_a_report_in_which_names_stay_text(run_cli, tmp_path):
+    folder = tmp_path / "games"
+    folder.mkdir()
+    shutil.copy(GAME, folder / "<img src=x>.sweep")
+    named = replace(formats.read_file(GAME).record, details={"player": MARKUP})
+    (folder / "named.sweep").write_bytes(formats.write(formats.Document.of_record(named), "game"))
+    (folder / "position.mine").write_text("2x1x1\n1H\n")
+    run = run_cli("review", folder, "--html", tmp_path / "report.html")
+    assert run.returncode == 1 and "only a position" in run.stderr
+    assert re.search(r"Habits over 2 games\n +Lost by a mistake +2\n", run.stdout)
+    assert re.search(r"Patterns missed most\n  \S.* [2468]\n", run.stdout)
+    page = Page(tmp_path / "report.html")
+    assert not {"script", "img"} & set(page.tags)
+    assert "<script>alert(1)</script>" in page.text and "<img src=x>" in page.text
+    assert page.tags.count("figure") >= 2 and page.tags.count("i") > 2 * 256
+    assert "only a position" in page.text
+    assert "\x1b" not in run_cli("review", folder / "named.sweep").stdout
+
+
+def test_the_shared_replays_agree_with_their_known_facts(run_cli):
+    expected = json.loads(shared_path("samples/expected.json").read_text("utf-8"))
+    run = run_cli("review", *expected, "--json", "--strategy", "safest", cwd=shared_path("samples"))
+    for (name, facts), line in zip(expected.items(), run.stdout.splitlines(), strict=True):
+        game = json.loads(line)
+        if name.startswith("mvf/"):
+            assert "MVF" in game["error"]
+            continue
+        for key in ("width", "height", "mines", "bbbv", "bbbv_solved", "won"):
+            assert facts.get(key) in (None, game[key]), (name, key)
