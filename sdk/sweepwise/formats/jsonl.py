@@ -34,10 +34,14 @@ def values(content: str) -> Iterator[tuple[int, object]]:
         if content.startswith(("#", "//"), offset):
             offset = line_end
             continue
+        value: object = InvalidInput(f"line {line} is no JSON object")
+        start, offset = offset, line_end
         try:
-            value, offset = _DECODER.raw_decode(content, offset)
+            if content[start] in "{[":
+                value, offset = _DECODER.raw_decode(content, start)
         except (ValueError, RecursionError) as error:
-            value, offset = _damage(error), line_end if has_object_lines else len(content)
+            value = _damage(error, line if has_object_lines else None)
+            offset = line_end if has_object_lines else len(content)
         yield from ((line, item) for item in (value if isinstance(value, list) and value else [value]))
 
 
@@ -46,8 +50,10 @@ def _skip(content: str, offset: int) -> int:
     return space.end() if space else offset
 
 
-def _damage(error: Exception) -> InvalidInput:
+def _damage(error: Exception, only_line: int | None) -> InvalidInput:
     if isinstance(error, json.JSONDecodeError):
+        if only_line not in (None, error.lineno):
+            return InvalidInput(f"line {only_line}: the JSON is cut short")
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         return InvalidInput(f"line {error.lineno}, column {error.colno}: the JSON is damaged ({cause})")
     return InvalidInput("the JSON is damaged: it is nested too deep, or has an endless number")

@@ -10,8 +10,9 @@ from sweepwise.formats.text.symbols import SPOILED_MINE, SPOILED_NUMBERS
 
 FENCE = "```"
 _MOST_LINES = 5 * MAX_SIDE
+_LONGEST_LINE = 100 * MAX_SIDE
 
-_LINE_BREAK = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe0e\ufe0f\ufeff]"
 )
@@ -19,7 +20,7 @@ _MARKDOWN_ESCAPE = re.compile(r"\\(?=[*_#.!-])")
 _FENCE = re.compile(r"\s*(```+|~~~+(?=[a-z]))[a-z]*\s*")
 _QUOTE = re.compile(r" {0,8}(> ?)+")
 _SHORTCODE = re.compile(r"<a?:(\w{1,40}):[0-9]{1,30}>|:([a-z_]{1,40}):")
-_SPOILER = re.compile(r"\|\| *`?([^|`]{1,60}?)`? *\|\||>! *([^!]{1,60}?) *!<")
+_SPOILER = re.compile(r"\|\|([^|]{1,60}+)\|\||>!([^!]{1,60}+)!<")
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("│┃║¦┆┊", "|") | dict.fromkeys("“”„‘’", '"') | {"、": ","})
 _NUMBER_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _SHORTCODES = {name: str(number) for number, name in enumerate(_NUMBER_NAMES)} | {
@@ -68,13 +69,18 @@ def split_lines(text: str) -> list[str]:
 
 
 def clean_lines(text: str, first_number: int = 1) -> list[Line]:
+    _check_extent(split_lines(text))
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(_LOOK_ALIKES)
     text = _SHORTCODE.sub(_emoji, _MARKDOWN_ESCAPE.sub("", text))
-    texts = split_lines(text)
-    if len(texts) > _MOST_LINES:
-        raise InvalidInput(f"the text has {len(texts)} lines, and a board may take up to {_MOST_LINES}")
-    texts = _cover_spoilers(texts)
+    texts = _cover_spoilers(split_lines(text))
     return [_without_markup(Line(number, text)) for number, text in enumerate(texts, first_number)]
+
+
+def _check_extent(texts: list[str]) -> None:
+    if len(texts) > _MOST_LINES or max(map(len, texts), default=0) > _LONGEST_LINE:
+        raise InvalidInput(
+            f"the text is refused: a board may take up to {_MOST_LINES} lines of {_LONGEST_LINE} characters"
+        )
 
 
 def _emoji(shortcode: re.Match[str]) -> str:
@@ -89,7 +95,7 @@ def _cover_spoilers(texts: list[str]) -> list[str]:
 
 
 def _spoiled(spoiler: re.Match[str]) -> str:
-    hidden = (spoiler[1] or spoiler[2]).strip()
+    hidden = (spoiler[1] or spoiler[2]).strip(" `")
     if len(hidden) == 1 and hidden in "012345678":
         return SPOILED_NUMBERS[int(hidden)]
     return SPOILED_NUMBERS[0] if hidden in ("", "🟦", "⬜", "⬛", ".") else SPOILED_MINE

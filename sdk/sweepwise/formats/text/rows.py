@@ -11,8 +11,8 @@ from sweepwise.formats.text.captions import Size
 from sweepwise.formats.text.lines import Line
 from sweepwise.formats.text.symbols import BLANK, MINUS_ONE
 
-_BRACKETED_CELLS = re.compile(r"\s*(\[ ?[^\[\]]? ?\] *){2,}\s*")
-_LIST = re.compile(r"\s*[\[({]+(.*?)[\])}]*[,;]?\s*")
+_BRACKETED_CELLS = re.compile(r"\s*(\[ ?[^\[\]]? ?\] *+){2,}+\s*")
+_LIST_START = re.compile(r"\s*[\[({]+")
 _QUOTED_ROW = re.compile(r"""\s*(["'])([^"']{2,})\1[,;]?\s*""")
 _MINUS_ONE = re.compile(r"(?<![^\s,;|])-1(?![^\s,;|])")
 _LONG_TOKEN = re.compile(r"[^\s,;|]{2}")
@@ -67,8 +67,8 @@ def _unwrapped(line: Line) -> Line:
     """Without the brackets and quotes of a list in a program."""
     if _BRACKETED_CELLS.fullmatch(line.text):
         return line.with_text(re.sub(r"\]( *)\[", r" \1|", line.text).replace("[", "|").replace("]", "|"))
-    if listed := _LIST.fullmatch(line.text):
-        line = line.cut(*listed.span(1))
+    if start := _LIST_START.match(line.text):
+        line = line.cut(start.end(), len(line.text.rstrip().rstrip(",;").rstrip("])}")))
     if quoted := _QUOTED_ROW.fullmatch(line.text):
         line = line.cut(*quoted.span(2))
     return line.with_text(line.text.replace('"', " ").replace("'", " "))
