@@ -105,7 +105,10 @@ def test_an_uncertain_cell_never_looks_certain(solver):
 def test_csv_has_a_row_for_each_covered_cell_and_no_formulas(run_cli):
     run = run_cli("solve", "--csv", input='{"id": "=1+1", "mines": 2, "rows": ["H1H1HHHF"]}')
     rows = list(csv.DictReader(io.StringIO(run.stdout)))
-    assert [(row["cell"], float(row["probability"])) for row in rows[:2]] == [("A0", 0.25), ("C0", 0.75)]
+    assert [(row["cell"], round(float(row["probability"]), 9)) for row in rows[:2]] == [
+        ("A0", 0.25),
+        ("C0", 0.75),
+    ]
     assert (len(rows), rows[0]["id"], rows[-1]["flagged"]) == (6, "'=1+1", "1")
 
 

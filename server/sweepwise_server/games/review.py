@@ -26,6 +26,7 @@ from sweepwise_server.engine.control import Control
 from sweepwise_server.games import review_words
 from sweepwise_server.games.review_patterns import find_miss, is_coin_flip
 from sweepwise_server.plugins import analyze_with_plugin
+from sweepwise_server.plugins.registry import find_plugin
 from sweepwise_server.strategies.builtin import BUILT_IN, settings_of
 
 # Smaller differences from the best guess are within the error of the search's own estimates.
@@ -35,8 +36,11 @@ _MAP_ONLY = AnalysisOptions(advise=False, time_budget=1.0)
 
 
 def review_game(record: GameRecord, strategy: Strategy, control: Control) -> GameReview:
+    # A wrong strategy is refused even in a game that needs no guess.
     if strategy.name in BUILT_IN:
         settings_of(strategy)
+    else:
+        find_plugin(strategy.name)
     judge = _Judge(record, strategy, control)
     game = Game(record.layout, record.start)
     moves = []
