@@ -1,0 +1,66 @@
+"""Real games, played to wins that the games themselves confirm."""
+
+import re
+
+import pytest
+
+from tests.autoplay.real_games import AceMinesweeper, GnomeMines, SgtMines
+from tests.autoplay.stage import eventually
+
+
+def play_until_won(stage, daemon, game):
+    """Plays on until a game after the first is won, so that a restart is always part of it."""
+    player = stage.autoplay(daemon, "--games", 40, "--json")
+    lines = []
+    for line in player.lines():
+        with player.held():
+            game.witness(line)
+            lines.append(line)
+            assert line["result"] != "aborted", line
+            if line["result"] == "won" and len(lines) > 1:
+                player.process.kill()
+                return lines
+    pytest.fail(f"no win in {lines}: {player.finish()}")
+
+
+def test_wins_every_expert_game_that_needs_no_guess(stage, daemon, open_game):
+    game = open_game(SgtMines)
+    assert not game.shows_win()
+    player = stage.autoplay(daemon, "--games", 2, "--json")
+    lines = list(game.results(player))
+    assert player.finish()[0] == 0
+    assert [(line["result"], line["guesses"], line["fatal_risk"]) for line in lines] == [("won", 0, None)] * 2
+    assert game.wins() == 2
+    for line in lines:
+        assert (line["width"], line["height"], line["mines"]) == (30, 16, 99)
+        assert 0 < line["clicks"] < 480 and line["seconds"] > 0
+        assert sum(line["shares"].values()) == pytest.approx(1, abs=0.01)
+
+
+def test_goes_on_past_a_dialog(stage, daemon, open_game):
+    game = open_game(GnomeMines, "--small")
+    lines = play_until_won(stage, daemon, game)
+    claimed = sum(line["result"] == "won" for line in lines)
+    assert eventually(lambda: game.wins() == claimed, 20)
+    assert all(line["fatal_risk"] > 0 for line in lines if line["result"] == "lost")
+
+
+def test_flags_the_mines_where_the_win_demands_it(stage, daemon, open_game):
+    game = open_game(AceMinesweeper)
+    before = stage.picture(game.window)
+    stage.run("xdotool", "key", "3")  # 16x16 with 45 mines, which only the counter tells.
+    assert eventually(lambda: stage.picture(game.window) != before)
+    assert not game.shows_win()
+    lines = play_until_won(stage, daemon, game)
+    assert game.wins() == sum(line["result"] == "won" for line in lines)
+    assert lines[-1]["mines"] == 45
+    assert all(line["fatal_risk"] > 0 for line in lines if line["result"] == "lost")
+
+
+def test_plays_with_flags_and_a_given_restart_key(stage, daemon, open_game):
+    game = open_game(SgtMines, "16x16n40")
+    status, output, errors = stage.autoplay(daemon, "--games", 2, "--flags", "--restart", "N").finish()
+    assert status == 0, errors
+    assert re.match(r"Game 1: won, [\d.]+ s, \d+ clicks, 0 guesses \(capture \d+%, reading", output)
+    assert output.endswith("Won 2 of 2.\n")
+    assert eventually(game.shows_win, 10)
