@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import random
 import statistics
 import time
@@ -86,6 +87,7 @@ class Visitor:
 
 
 def footprint_at_rest(daemon: Daemon) -> Footprint:
+    gc.collect()  # A stream that a visitor dropped keeps its connection until it is collected.
     with sweepwise.connect(daemon.address) as solver:
         wait_until(lambda: (load := solver.status().load).running + load.queued + load.open_calls == 0)
     time.sleep(0.3)

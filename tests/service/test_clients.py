@@ -5,10 +5,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 
 import sweepwise as sw
-from benchmarks.daemons import hard_position
+from benchmarks.daemons import hard_position, wait_until
 from sweepwise.client.route import Route
 from tests.service.helpers import BEGINNER, GUESS, ONE_TWO_ONE, free_port, wait_for_load, wins_of
 
@@ -83,6 +84,19 @@ def test_closing_cancels_open_calls(daemon, solver):
     with pytest.raises(sw.Cancelled, match="closed"):
         client.solve(GUESS)
     wait_for_load(solver, running=0)
+
+
+def test_streams_that_are_left_early_leave_no_connection_behind(daemon):
+    def ports():
+        return {each.laddr.port for each in psutil.Process().net_connections()}
+
+    before = ports()
+    with sw.connect(daemon) as client:
+        next(client.analyze(GUESS))
+        next(client.simulate(BEGINNER, range(10**6)))
+        next(client.session().analyze(HARD))
+        assert ports() - before
+    wait_until(lambda: not ports() - before)
 
 
 def test_a_simulation_does_not_depend_on_how_it_is_split(solver):

@@ -1,6 +1,7 @@
 """Asyncio calls that outlast a restart of the daemon."""
 
 import asyncio
+import contextlib
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ import grpc
 from sweepwise.analysis import Update
 from sweepwise.client.connection import Cancellation
 from sweepwise.client.route import Attempts, Route
-from sweepwise.errors import Cancelled
+from sweepwise.errors import Cancelled, SweepwiseError
 from sweepwise.position import Position
 from sweepwise.v1.solver_pb2_grpc import SolverServiceStub
 from sweepwise.wire.analyses import Response, decode_updates
@@ -114,6 +115,8 @@ class AsyncUpdates(AsyncIterator[Update]):
 
     async def __anext__(self) -> Update:
         if self._is_final and not self._ready:
+            with contextlib.suppress(SweepwiseError):  # Lets the call end by itself, not by a cancellation.
+                await anext(self._responses, None)
             raise StopAsyncIteration
         self._cancellation.check()
         while not self._ready:

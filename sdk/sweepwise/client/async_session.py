@@ -125,6 +125,8 @@ class AsyncSession:
                 if response.HasField("failure"):
                     raise decode_failure(response.failure)
                 yield response
+                if response.advice.final:
+                    return
 
     async def close(self) -> None:
         self._newest.cancel("the session is closed")

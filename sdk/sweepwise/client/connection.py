@@ -1,5 +1,6 @@
 """Blocking calls that outlast a restart of the daemon."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -8,14 +9,12 @@ from typing import Any, Self
 import grpc
 
 from sweepwise.analysis import Update
+from sweepwise.client import own_thread
 from sweepwise.client.route import Attempts, Route
-from sweepwise.errors import Cancelled
+from sweepwise.errors import Cancelled, SweepwiseError
 from sweepwise.position import Position
 from sweepwise.v1.solver_pb2_grpc import SolverServiceStub
 from sweepwise.wire.analyses import Response, decode_updates
-
-# Streams are then read by the caller's own thread, which spares a hand-over for each message.
-_SINGLE_THREADED = ("SingleThreadedUnaryStream", 1)
 
 
 class Cancellation:
@@ -61,9 +60,9 @@ class Connection:
             if target not in self._stubs:
                 credentials, options = self.route.channel_settings(target)
                 if credentials:
-                    channel = grpc.secure_channel(target, credentials, (*options, _SINGLE_THREADED))
+                    channel = grpc.secure_channel(target, credentials, options + own_thread.CHANNEL_OPTIONS)
                 else:
-                    channel = grpc.insecure_channel(target, (*options, _SINGLE_THREADED))
+                    channel = grpc.insecure_channel(target, options + own_thread.CHANNEL_OPTIONS)
                 self._channels.append(channel)
                 self._stubs[target] = SolverServiceStub(channel)
             return self._stubs[target]
@@ -105,7 +104,7 @@ class Connection:
                 return
             finally:
                 cancellation.on_cancel(None)
-                call.cancel()
+                own_thread.release(call)
 
     def close(self) -> None:
         self.route.closed = True
@@ -126,6 +125,8 @@ class Updates(Iterator[Update]):
 
     def __next__(self) -> Update:
         if self._is_final and not self._ready:
+            with contextlib.suppress(SweepwiseError):  # Lets the call end by itself, not by a cancellation.
+                next(self._responses, None)
             raise StopIteration
         self._cancellation.check()
         while not self._ready:

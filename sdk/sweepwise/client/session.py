@@ -131,6 +131,8 @@ class Session:
                 if response.HasField("failure"):
                     raise decode_failure(response.failure)
                 yield response
+                if response.advice.final:
+                    return
 
     def close(self) -> None:
         with self._lock:

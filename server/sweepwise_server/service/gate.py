@@ -75,7 +75,7 @@ class Gate:
 
     def guard(self, name: str, method: Method, needs_kernels: bool = True) -> Callable[..., Any]:
         async def guarded(request: object, context: Context) -> bytes | None:
-            started, client, code, problem = time.perf_counter(), "", "CANCELLED", ""
+            started, client, code, problem = time.perf_counter(), None, "CANCELLED", ""
             try:
                 client = self._enter(context)
                 if needs_kernels and not self.can_answer.is_set():
@@ -106,9 +106,9 @@ class Gate:
         self.open_calls += 1
         return client
 
-    def _leave(self, client: str) -> None:
+    def _leave(self, client: str | None) -> None:
         self.finished_calls += 1
-        if client:
+        if client is not None:  # It is empty for a connection that has already gone.
             self.open_calls -= 1
             self._streams[client] -= 1
             if not self._streams[client]:
