@@ -62,7 +62,7 @@ class NaiveGame:
 
     @property
     def bbbv_parts(self):
-        """The zeros of each opening, and each number that touches none."""
+        """Each opening with its border, and each number that touches none."""
         zeros = {cell for cell in self.cells - self.mines if self.number(cell) == 0}
         parts = [{cell} for cell in self.cells - self.mines - zeros if not self.around(cell) & zeros]
         while zeros:
@@ -70,6 +70,7 @@ class NaiveGame:
             while edge := zeros & set().union(*map(self.around, parts[-1])):
                 zeros -= edge
                 parts[-1] |= edge
+            parts[-1] |= set().union(*map(self.around, parts[-1]))
         return parts
 
 
