@@ -22,7 +22,8 @@ SAME_LOOK = 3.0
 """In levels of colour, as are all distances between looks."""
 
 _MAX_EXAMPLES = 400
-_RIM = np.repeat(np.pad(np.zeros((BLOCKS - 2, BLOCKS - 2), np.bool_), 1, constant_values=True).ravel(), 3)
+MIDDLE = np.repeat(np.pad(np.ones((BLOCKS - 2, BLOCKS - 2), np.bool_), 1).ravel(), 3)
+"""The part of a look that holds the symbol."""
 
 
 def looks_of(tiles: Pixels) -> Floats:
@@ -113,16 +114,13 @@ class _Sorter:
     def _unlike_numbers(self, patch: Mask) -> float:
         """An empty tile is usually a number's tile without the number."""
         numbers = self._looks[(self.labels > 0) & (self.labels < COVERED)]
-        return float(np.median(_nearest(self._looks[patch][:, _RIM], numbers[:, _RIM])))
+        return float(np.median(_nearest(self._looks[patch][:, ~MIDDLE], numbers[:, ~MIDDLE])))
 
     def _looks_empty(self, patch: Mask) -> bool:
         covered = self._distance(COVERED, patch)
         if not len(self._known.examples[0]):
-            return covered > 2 * SAME_LOOK and (patch.sum() > 3 or self._unlike_numbers(patch) < covered)
-        empty = self._distance(0, patch)
-        if covered == np.inf:
-            return empty < 4 * SAME_LOOK or self._unlike_numbers(patch) < empty
-        return min(empty, self._unlike_numbers(patch) + SAME_LOOK) < covered
+            return covered > 2 * SAME_LOOK
+        return min(self._distance(0, patch), self._unlike_numbers(patch) + SAME_LOOK) < covered
 
     def _open(self, patch: Mask) -> None:
         self.labels[patch] = 0

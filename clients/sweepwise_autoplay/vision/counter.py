@@ -6,6 +6,8 @@ A wrong total is far worse than none, so a number counts only if it can be nothi
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from sweepwise.board import standard_mines
 from sweepwise.rules import COVERED, FLAG, MINE
 from sweepwise_autoplay.vision.consistency import mine_range
@@ -16,11 +18,10 @@ from sweepwise_autoplay.vision.reading import Labels, MineSource
 from sweepwise_autoplay.vision.text import TextLine, read_lines
 
 _SURE = 0.8
-_DIGIT = re.compile(r"\d")
 _DENSITIES = (0.06, 0.36)
 _RATIO = re.compile(r"(?<![\d.])(\d{1,4}) ?/ ?(\d{1,4})(?![\d/.:])")
-_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z# ]*[:. ] *)?(-?\d{1,4})(?: [a-z# ]+|#)? ?")
-_CAPTIONED = re.compile(r"(?:mine|bomb|flag)[a-z ]*[:. ] *(-?\d{1,4})(?![\d/.:]| /)")
+_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z# ]*: *)?(-?\d{1,4})(?: ?(?:mine|bomb|flag|left)[a-z ]*)?[# ]*")
+_CAPTIONED = re.compile(r"(?:mine|bomb|flag)(?!s?weep)[a-z ]*[:. ] *(-?\d{1,4})(?![\d/.:]| /)")
 _ABOUT_MINES = re.compile(r"mine|bomb|flag|left")
 _ABOUT_OTHERS = re.compile(r"tim|sec|scor|best|level|move|click")
 
@@ -42,17 +43,21 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
     if total := _from_ratio(lines, flags, possible, lost=shown > 0):
         return total, MineSource.COUNTER
     numbers = [number for number in _numbers(lines, flags) if number.total in possible]
-    if any(number.total == usual for number in numbers):
+    if shown > 1 and len(possible) > 1:
+        return _after_loss(numbers, flags + shown, usual)
+    placed = [number for number in numbers if _could_be_counter(number, grid, labels)]
+    counters = [number for number in numbers if number.about_mines] or [
+        number
+        for number in placed
+        if _in_window(image, grid, number.line.box) and not _is_running_clock(number.line, lines, labels)
+    ]
+    if any(number.total == usual for number in counters or placed):
         return usual, MineSource.COUNTER
+    if len({number.total for number in counters}) == 1 and counters[0].sure:
+        return counters[0].total, MineSource.COUNTER
     if len(possible) == 1:
         return possible[0], MineSource.BOARD
-    if shown > 1:
-        return _after_loss(numbers, flags + shown, usual)
-    numbers = [number for number in numbers if number.about_mines or _could_be_counter(number, grid, labels)]
-    if numbers:
-        total = _only_counter([n for n in numbers if _in_window(image, grid, n)], lines, labels)
-        return total, MineSource.UNKNOWN if total is None else MineSource.COUNTER
-    if usual is not None and usual in possible:
+    if usual is not None and usual in possible and not counters and not placed:
         return usual, MineSource.STANDARD
     return None, MineSource.UNKNOWN
 
@@ -102,56 +107,47 @@ def _is_caption(words: TextLine, number: TextLine) -> bool:
 def _could_be_counter(number: _Number, grid: Grid, labels: Labels) -> bool:
     """Close above or below the board, and giving a playable density."""
     box, board, pitch = number.line.box, grid.box, max(grid.pitch)
-    in_line = board.left - 2 * pitch <= box.left and box.right <= board.right + 2 * pitch
+    in_line = board.left < box.right and box.left < board.right
     close = board.gap_to(box) < 2.5 * box.height + pitch
     return in_line and close and _DENSITIES[0] <= number.total / labels.size <= _DENSITIES[1]
 
 
-def _in_window(image: Pixels, grid: Grid, number: _Number) -> bool:
-    """Whether no border parts the number from the board, or one frame runs along both on either side."""
-    box, board = number.line.box, grid.box
-    if number.about_mines:
+def _in_window(image: Pixels, grid: Grid, box: Box) -> bool:
+    """Whether no border parts the box from the board, or one frame runs along both on either side."""
+    board, pitch = grid.box, round(max(grid.pitch))
+    above = box.top < board.top
+    start, end = (box.bottom, board.top - 1) if above else (board.bottom + 1, box.top)
+    between = image[max(start - 1, 0) : max(end + 1, start + 3)].transpose(1, 0, 2)
+    if not _unbroken_edges(between, board.left, board.right).any():
         return True
-    start, end = (box.bottom, board.top - 1) if box.top < board.top else (board.bottom + 1, box.top)
-    across = image[max(start - 1, 0) : max(end + 1, start + 3)].transpose(1, 0, 2)
-    if not _unbroken_edges(across, board.left, board.right).any():
-        return True
-    both, reach = box.union(board), round(4 * max(grid.pitch))
-    frames = _unbroken_edges(image, both.top, both.bottom)
-    frames[[0, -1]] = True
-    left, right = (
-        frames[max(both.left - reach, 0) : both.left + 2],
-        frames[both.right - 2 : both.right + reach],
+    frames = _unbroken_edges(
+        image, *((box.top, board.top + pitch) if above else (board.bottom - pitch, box.bottom))
     )
-    return bool(left.any() and right.any())
+    frames &= _unbroken_edges(image, board.top, board.bottom) & _unbroken_edges(image, box.top, box.bottom)
+    columns = np.array([0, *np.flatnonzero(frames), image.shape[1]])
+    left, right = (
+        board.left - columns[columns <= board.left + 2].max(),
+        columns[columns >= board.right - 2].min() - board.right,
+    )
+    return bool(min(left, right) <= pitch + 16 and max(left, right) <= 4 * pitch + 16)
 
 
 def _unbroken_edges(image: Pixels, top: int, bottom: int) -> Mask:
-    spans = [(start, start + 8) for start in range(top, bottom - 7, 8)]
-    drawn = steady_edges(image, spans, 0) > FAINTEST_LINE
-    unbroken: Mask = (drawn.mean(axis=0) > 0.85) & drawn[:3].any(axis=0) & drawn[-3:].any(axis=0)
+    spans = [(start, start + 6) for start in range(top, max(bottom - 5, top + 1), 6)]
+    unbroken: Mask = (steady_edges(image, spans, 0) > FAINTEST_LINE).mean(axis=0) > 0.8
     return unbroken
 
 
-def _only_counter(numbers: list[_Number], lines: list[TextLine], labels: Labels) -> int | None:
-    numbers = [number for number in numbers if number.about_mines] or [
-        number
-        for number in numbers
-        if (labels >= COVERED).all() or not any(_is_classic_clock(number.line, line) for line in lines)
-    ]
-    if len({number.total for number in numbers}) != 1 or not numbers[0].sure:
-        return None
-    return numbers[0].total
-
-
-def _is_classic_clock(line: TextLine, other: TextLine) -> bool:
-    """Whether it is the right one of two displays side by side, and has three digits."""
-    a, b = other.box, line.box
-    level = abs(a.top - b.top) + abs(a.bottom - b.bottom) < b.height / 2 and a.right < b.left
-    return (
-        level
-        and re.fullmatch(r"\d{3}", line.text.strip("# ")) is not None
-        and _DIGIT.search(other.text) is not None
+def _is_running_clock(line: TextLine, lines: list[TextLine], labels: Labels) -> bool:
+    """Of two displays side by side, one with three digits on the right is the clock."""
+    if (labels >= COVERED).all() or not re.fullmatch(r"\d{3}", line.text.strip("# ")):
+        return False
+    box = line.box
+    return any(
+        other.box.right < box.left
+        and abs(other.box.top + other.box.bottom - box.top - box.bottom) < box.height
+        and any(map(str.isdigit, other.text))
+        for other in lines
     )
 
 

@@ -18,7 +18,7 @@ from sweepwise_autoplay.vision.lattice import MIN_SIDE, Lattice, grow_lattice
 from sweepwise_autoplay.vision.masks import Mask, count_around
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.seeds import Seed, find_seeds
-from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles
+from sweepwise_autoplay.vision.tiles import NO_TILE, classify, classify_carefully, cut_tiles
 
 _MAX_SEEDS = 24
 _MAX_CELLS = 40_000
@@ -136,7 +136,7 @@ def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
     if np.mean(classify(cut_tiles(image, grid, some)).argmax(axis=1) == NO_TILE) > 0.25:
         return None
     tiles, shape = cut_tiles(image, grid, cells), (grid.height, grid.width)
-    looks, chances = looks_of(tiles).reshape(*shape, -1), classify(tiles).reshape(*shape, -1)
+    looks, chances = looks_of(tiles).reshape(*shape, -1), classify_carefully(tiles).reshape(*shape, -1)
     labelling = label_tiles(np.full(shape, UNKNOWN, np.uint8), looks, chances, BlankLooks())
     if not _is_minesweeper(labelling):
         return None

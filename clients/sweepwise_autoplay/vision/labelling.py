@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sweepwise.rules import COVERED, MINE
-from sweepwise_autoplay.vision.blanks import BlankLooks, sort_blanks
+from sweepwise_autoplay.vision.blanks import MIDDLE, BlankLooks, distances, sort_blanks
 from sweepwise_autoplay.vision.consistency import broken_numbers, overflagged_numbers
 from sweepwise_autoplay.vision.masks import Mask, count_around
-from sweepwise_autoplay.vision.network import Floats
+from sweepwise_autoplay.vision.network import Floats, rescaled
 from sweepwise_autoplay.vision.reading import Labels
 from sweepwise_autoplay.vision.tiles import NO_TILE
 
@@ -21,6 +21,7 @@ _CONCEIVABLE = -9.0
 _BROKEN_NUMBER_COST = 4.0
 _OVERFLAGGED_COST = 1.5
 _MAX_TRIALS = 60
+_KINDS = np.maximum(np.arange(NO_TILE + 1), 8)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,9 +38,14 @@ class Labelling:
         return self.foreign | self.unsure | self.broken
 
 
+def _contrast(looks: Floats) -> Floats:
+    contrast: Floats = np.sqrt(looks.reshape(len(looks), -1, 3).var(axis=1).mean(axis=1))
+    return contrast
+
+
 def _group(looks: Floats, chances: Floats) -> list[list[int]]:
     """The surest tile leads a group of the tiles that look like it, and so on with the rest."""
-    contrast = np.sqrt(looks.reshape(len(looks), -1, 3).var(axis=1).mean(axis=1))
+    contrast = _contrast(looks)
     left, groups = np.argsort(-chances.max(axis=1), kind="stable"), []
     while len(left):
         leader = left[0]
@@ -49,6 +55,23 @@ def _group(looks: Floats, chances: Floats) -> list[list[int]]:
         groups.append(left[alike].tolist())
         left = left[~alike]
     return groups
+
+
+def _lean_on_lookalikes(known: Labels, looks: Floats, chances: Floats) -> Floats:
+    """An unclear tile is probably of the kind of the clear one that it resembles most.
+
+    All numbers are one kind here, because a coarse look does not tell a 3 from an 8.
+    """
+    new, clear = known == UNKNOWN, chances.max(axis=2) > np.log(0.98)
+    unclear, examples = new & ~clear, ~new | clear
+    if not unclear.any() or not examples.any():
+        return chances
+    kinds = _KINDS[np.where(new, chances.argmax(axis=2), np.where(known == 0, COVERED, known))[examples]]
+    gaps = distances(looks[unclear][:, MIDDLE], looks[examples][:, MIDDLE])
+    likeness = np.clip(1 - gaps.min(axis=1) / (_contrast(looks[unclear][:, MIDDLE]) / 2 + 8), 0, 1)
+    leaning = chances.copy()
+    leaning[unclear] += 4 * likeness[:, None] * (kinds[gaps.argmin(axis=1), None] == _KINDS)
+    return rescaled(leaning)
 
 
 class _Labeller:
@@ -86,7 +109,7 @@ class _Labeller:
                 continue
             options = {int(vote.argmax()): (cost - vote.max(), labels)}
             for other in np.argsort(-vote)[1:4].tolist():
-                if vote[other] > _CONCEIVABLE and other != NO_TILE:
+                if vote[other] > _CONCEIVABLE and other != NO_TILE and (other != COVERED or vote[other] > -3):
                     trials += 1
                     tried = self._labels(np.where(group, other, self._classes).astype(np.uint8))
                     options[other] = (_trouble(tried)[1] - vote[other], tried)
@@ -109,4 +132,4 @@ def _trouble(labels: Labels) -> tuple[Mask, float]:
 
 def label_tiles(known: Labels, looks: Floats, chances: Floats, blank_looks: BlankLooks) -> Labelling:
     """Labels the cells that are UNKNOWN. The arrays are indexed `[y, x]` first."""
-    return _Labeller(known, looks, chances, blank_looks).label()
+    return _Labeller(known, looks, _lean_on_lookalikes(known, looks, chances), blank_looks).label()

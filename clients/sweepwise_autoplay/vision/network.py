@@ -55,6 +55,11 @@ def log_chances(name: str, images: Pixels) -> Floats:
     values = normalise(images)
     for index, (kernel, bias, steps) in enumerate(_layers(name)):
         values = _convolve(np.maximum(values, 0) if index else values, kernel, steps) + bias
-    scores = values[:, 0] - values[:, 0].max(axis=-1, keepdims=True)
+    return rescaled(values[:, 0])
+
+
+def rescaled(scores: Floats) -> Floats:
+    """Shifts logarithms along the last axis, so that the chances add up to 1."""
+    scores = scores - scores.max(axis=-1, keepdims=True)
     result: Floats = scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
     return result

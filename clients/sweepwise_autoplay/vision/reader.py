@@ -5,7 +5,7 @@ import numpy as np
 from sweepwise.cell import Cell
 from sweepwise.errors import InvalidInput
 from sweepwise.rules import COVERED, FLAG, MINE
-from sweepwise_autoplay.vision.blanks import SAME_LOOK, BlankLooks, distances, looks_of
+from sweepwise_autoplay.vision.blanks import LOOK_SIZE, SAME_LOOK, BlankLooks, distances, looks_of
 from sweepwise_autoplay.vision.consistency import propagate
 from sweepwise_autoplay.vision.counter import count_mines
 from sweepwise_autoplay.vision.errors import BoardLost, NoBoard
@@ -16,9 +16,10 @@ from sweepwise_autoplay.vision.lattice import outlined_cells
 from sweepwise_autoplay.vision.masks import Mask, cells_of, count_around
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.reading import Labels, MineSource, Reading, State
-from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles, fingerprints
+from sweepwise_autoplay.vision.tiles import NO_TILE, classify_carefully, cut_tiles, fingerprints
 
 _MAX_REMEMBERED = 20_000
+_NOT_SEEN = (UNKNOWN, np.zeros(LOOK_SIZE, np.float32))
 _MAX_FOREIGN = 8
 """A tooltip covers fewer cells than this, and a dialog more."""
 
@@ -37,7 +38,7 @@ class BoardReader:
     def __init__(self, image: Pixels, *, region: Box | None = None, mines: int | None = None) -> None:
         self._given_mines = mines
         self._count: tuple[int | None, MineSource] = (None, MineSource.UNKNOWN)
-        self._table: dict[bytes, int] = {}
+        self._table: dict[bytes, tuple[int, Floats]] = {}
         self._blank_looks = BlankLooks()
         self._shape = (0, 0)
         self.relocate(image, region=region)
@@ -85,7 +86,8 @@ class BoardReader:
         if not changed.any():
             return self.reading
         known = self._settled.copy()
-        known[changed] = [self._table.get(row.tobytes(), UNKNOWN) for row in prints[changed]]
+        entries = [self._table.get(row.tobytes(), _NOT_SEEN) for row in prints[changed]]
+        known[changed], self._looks[changed] = zip(*entries, strict=True)
         known[_lone_zeros(known) & (self._opened != 0)] = UNKNOWN
         unseen = (known == UNKNOWN) & (changed | ~self._classified)
         if (unseen & changed).mean() > 0.4:
@@ -115,7 +117,7 @@ class BoardReader:
     def _classify(self, crop: Pixels, cells: Mask) -> None:
         if cells.any():
             tiles = cut_tiles(crop, self._local_grid, cells_of(cells))
-            self._looks[cells], self._chances[cells] = looks_of(tiles), classify(tiles)
+            self._looks[cells], self._chances[cells] = looks_of(tiles), classify_carefully(tiles)
             self._classified |= cells
 
     def _check_lines(self, crop: Pixels) -> None:
@@ -170,9 +172,8 @@ class BoardReader:
                 self._blank_looks.learn(label, self._looks[examples])
         if len(self._table) > _MAX_REMEMBERED:
             self._table.clear()
-        self._table.update(
-            zip((row.tobytes() for row in self._prints[new]), labels[new].tolist(), strict=True)
-        )
+        entries = zip(labels[new].tolist(), self._looks[new], strict=True)
+        self._table.update(zip((row.tobytes() for row in self._prints[new]), entries, strict=True))
         self._settled[new] = labels[new]
 
     def _is_usual_cover(self, looks: Floats) -> Mask:

@@ -89,19 +89,32 @@ def _long_runs(mask: Mask, longest: int) -> Mask:
     return long
 
 
+def _is_bar(box: Box) -> bool:
+    """A 1, or the upright side of a frame."""
+    return box.height > 3 * box.width
+
+
 def _is_same_line(spacing: float, line: Box, mark: Box) -> bool:
     overlap = min(line.bottom, mark.bottom) - max(line.top, mark.top)
-    short, tall = sorted((line.height, mark.height))
-    return overlap >= 0.7 * short and tall <= 1.7 * short and line.gap_to(mark) < spacing * tall
+    short, tall = sorted((line, mark), key=lambda box: box.height)
+    fits = overlap >= 0.7 * short.height and tall.height <= (1.15 if _is_bar(tall) else 1.6) * short.height
+    return fits and line.gap_to(mark) < spacing * tall.height
 
 
 def _is_fragment(line: Box, mark: Box) -> bool:
     """Such as a thin 1, a loose segment or a minus sign. Leaving it out would change the number."""
     slack = line.height / 6
     within = line.top - slack <= mark.top and mark.bottom <= line.bottom + slack
-    return (
-        within and line.gap_to(mark) < 0.7 * line.height and mark.width < 0.6 * line.height < 4 * line.width
-    )
+    dash = mark.height < _MIN_HEIGHT and mark.width < line.height and mark.bottom < line.bottom - slack
+    belongs = dash or mark.height > line.height / 3
+    return within and belongs and not _is_bar(line) and line.gap_to(mark) < 0.7 * line.height
+
+
+def _is_other_half(upper: Box, lower: Box) -> bool:
+    """A seven-segment 0, 1 or 7 has a gap at its waist."""
+    slack = upper.height / 4
+    alike = abs(upper.height - lower.height) <= slack and abs(upper.right - lower.right) <= slack
+    return alike and abs(lower.top - upper.bottom) <= slack and upper.width < 1.6 * upper.height
 
 
 def _merge(lines: list[Box], marks: list[Box], belongs: Callable[[Box, Box], bool]) -> None:
@@ -115,8 +128,9 @@ def _merge(lines: list[Box], marks: list[Box], belongs: Callable[[Box, Box], boo
 
 def _join_lines(marks: list[Box], spacing: float) -> list[Box]:
     is_same_line = partial(_is_same_line, spacing)
-    # The upright side of a frame is thinner than any letter.
-    letters = {mark for mark in marks if _MIN_HEIGHT <= mark.height < 6 * mark.width}
+    halves, marks = sorted(marks, key=lambda mark: mark.top), []
+    _merge(marks, halves, _is_other_half)
+    letters = {mark for mark in marks if mark.height >= _MIN_HEIGHT and not _is_bar(mark)}
     lines: list[Box] = []
     _merge(lines, sorted(letters), is_same_line)
     pieces = sorted([*lines, *(set(marks) - letters)], key=lambda box: -box.height)

@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sweepwise.cell import Cell
+from sweepwise.rules import COVERED
 from sweepwise_autoplay.vision.grid import Grid, Pixels
-from sweepwise_autoplay.vision.network import Floats, log_chances
+from sweepwise_autoplay.vision.network import Floats, log_chances, rescaled
 from sweepwise_autoplay.vision.reading import SYMBOLS
 
 TILE = 20
 _SAMPLES = 12
+_PLAIN = 20
+_BRIGHTNESS = np.array([0.3, 0.59, 0.11], np.float32)
 NO_TILE = len(SYMBOLS)
 """The class of text, window edges and all else that is no cell. The other classes are the labels, except
 that COVERED stands for any blank tile, and 0 for a written zero."""
@@ -36,9 +39,27 @@ def classify(tiles: Pixels) -> Floats:
     kinds: dict[bytes, int] = {}
     firsts = [kinds.setdefault(tile.tobytes(), index) for index, tile in enumerate(tiles)]
     distinct, places = np.unique(firsts, return_inverse=True)
-    chances = log_chances("tiles", tiles[distinct])[places, 0] + _LOG_PRIOR
-    weighed: Floats = chances - np.log(np.exp(chances).sum(axis=1, keepdims=True))
-    return weighed
+    return _weigh(tiles[distinct], log_chances("tiles", tiles[distinct])[:, 0])[places]
+
+
+def classify_carefully(tiles: Pixels) -> Floats:
+    """Takes more opinions of the tiles that are unclear: on a tighter crop, and in inverted colours."""
+    chances = classify(tiles)
+    unclear = chances.max(axis=1) < np.log(0.95)
+    if unclear.any():
+        plain = tiles[unclear]
+        tight = np.stack([shrink_tile(Image.fromarray(tile[1:-1, 1:-1])) for tile in plain])
+        opinions = classify(np.concatenate([255 - plain, tight, 255 - tight[..., ::-1]]))
+        chances[unclear] = rescaled((chances[unclear] + opinions.reshape(3, len(plain), -1).sum(axis=0)) / 4)
+    return chances
+
+
+def _weigh(tiles: Pixels, chances: Floats) -> Floats:
+    # Every symbol crosses the middle, so what a plain middle has around it is noise or a neighbour's spill.
+    middles = tiles[:, 6:14, 4:16].reshape(-1, 4, 2, 6, 2, 3).mean(axis=(2, 4), dtype=np.float32)
+    plain = np.ptp(middles @ _BRIGHTNESS, axis=(1, 2)) + np.ptp(middles, axis=(1, 2)).max(axis=1) / 4 < _PLAIN
+    chances[plain, COVERED] += 7
+    return rescaled(chances + _LOG_PRIOR)
 
 
 @lru_cache(maxsize=4)
