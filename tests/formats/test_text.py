@@ -96,6 +96,13 @@ SAME_BOARD = {
     "a title of known letters": "Home\n" + PLAIN,
     "an underlined title": "My board\n--------\n" + PLAIN,
     "a banner": "==========\n" + PLAIN + "==========\n",
+    "remarks after rows": PLAIN.replace("001HH", "001HH  <- stuck here").replace(
+        "HHHHHHHH", "HHHHHHHH (unknown)"
+    ),
+    "a comment after a row": typed("#", between=" ").replace("\n", " # top row\n", 1),
+    "a stroke below": typed(empty=".") + "--------\n",
+    "named rows": each_line("Row {n}: {}", typed(between=" ")),
+    "bold numbers in a table": typed(between=" | ").replace("2", "**2**"),
     "a date": "2024-05-01\n" + PLAIN,
     "a Chinese title": "扫雷 残局\n" + PLAIN,
     "a comment": "# stuck here\n" + typed("#"),
@@ -145,6 +152,8 @@ def test_every_spelling_gives_the_same_board(name):
         ("8x6, 9 mines", 9),
         ("8 6 9", 9),
         ("Mines: 9", 9),
+        ("# 8x6x9", 9),
+        ("💣: 9", 9),
         ("mines=9", 9),
         ("total_mines: 9", 9),
         ("Custom game (8x6) with 9 mines, seed 4", 9),
@@ -239,6 +248,18 @@ def test_crosses_that_look_like_a_size_are_a_row():
 
 def test_cells_that_count_up_are_no_labels():
     assert Position.parse("1 2 3\n2 H H\n3 H H\n").rows == ["123", "2HH", "3HH"]
+
+
+@pytest.mark.parametrize(
+    "rows", [["---", "000"], ["012345", "HHHHHH"], ["1111-11-11"], [*"123456"], ["-1", "HH"]]
+)
+def test_under_a_header_no_row_is_taken_for_a_label_or_a_stroke(rows):
+    assert Position.parse(str(Position.from_rows(rows))).rows == rows
+
+
+def test_a_stated_width_tells_scattered_clues_from_spaced_cells():
+    assert Position.parse("5x2x2\n1 2 1\n     \n").rows == ["1H2H1", "HHHHH"]
+    assert Position.parse("3x2x2\n1 2 1\n     \n").rows == ["121", "HHH"]
 
 
 def test_a_puzzle_has_safe_cells_without_numbers():

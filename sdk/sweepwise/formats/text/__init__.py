@@ -1,7 +1,7 @@
 """Reads a board as people type and paste it.
 
-The text passes through `lines` (markup), `block` (which lines are the board), `rows` (cells),
-`grids` (margins) and `settle` (what each symbol means).
+The text passes through `lines` (markup), `prose` and `block` (which lines are the board),
+`rows` (cells), `grids` (margins) and `settle` (what each symbol means).
 """
 
 from collections.abc import Iterator, Sequence
@@ -46,12 +46,12 @@ def read(text: str, dialect: Legend, mines: int | None, first_line: int = 1) -> 
         flags = int((reading.cells == FLAG).sum()) * count.is_left
         stated = total = count.mines + flags
         left = f" ({count.mines} left and {flags} flagged)" if count.is_left else ""
-        notes.append(f"{total} mines{left}, as line {count.line.number} says")
+        notes.append(f"the mine count is {total}{left}, as line {count.line.number} says")
     record = None
     if (layout := hidden.marked_layout(Symbols(reading.grid, legend), reading.cells, total)) is not None:
         if total is None:
             stated = int(layout.sum())
-            notes.append(f"{stated} mines, as many as the text marks")
+            notes.append(f"the mine count is {stated}, as many as the text marks")
         record = GameRecord(layout, start=Position(reading.cells, int(layout.sum())))
     return Document(Position(reading.cells, stated), record, "mine" if block.header else "text", tuple(notes))
 

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from sweepwise.errors import InvalidInput
 from sweepwise.formats.text import labels
 from sweepwise.formats.text.captions import Header, parse_header
-from sweepwise.formats.text.lines import FENCE, Line
-from sweepwise.formats.text.symbols import Legend, meanings
+from sweepwise.formats.text.lines import Line
+from sweepwise.formats.text.prose import find_prose
+from sweepwise.formats.text.symbols import Legend
 
-_SEPARATORS = str.maketrans("", "", " \t,;|[](){}\"'")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_DATE = re.compile(r"\W*([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2,4})\b")
-_LETTERS_OF_ONE_BOARD = (set("hfmxu"), set("ebmx"), set("hfo"), set("xfo"))
+_NATIVE = re.compile(r"[-0-8HF]+")
 _FRAME = re.compile(r"[-=_+|:\s\u2500-\u257f]+")
 _SURE_FRAME = re.compile(r"[\u2500-\u257f]|\+[-=]+\+|[-=]\+[-=]|[-=:]{2} ?\||\| ?[-=:]{2}")
 _STROKE = re.compile(r"\s*([-=_~*#])\1{2,}\s*")
@@ -32,14 +30,12 @@ class Block:
     prose: list[Line]
 
 
-def symbols_of(line: Line) -> str:
-    return line.text.translate(_SEPARATORS)
-
-
 def find_block(lines: list[Line], legend: Legend) -> Block:
+    if block := _exact_block(lines):
+        return block
     lines = _without_frames([row for line in lines for row in _unpacked_lists(line)])
-    prose = _prose(lines, legend)
-    header = _header([line for line in lines if line.number not in prose and symbols_of(line)])
+    lines, prose = find_prose(lines, legend)
+    header = _header([line for line in lines if line.number not in prose and line.symbols])
     if header:
         prose.add(header.line.number)
     runs = [
@@ -48,6 +44,18 @@ def find_block(lines: list[Line], legend: Legend) -> Block:
     rows = _without_strokes(_only_board(runs, header), prose)
     remarks = [line for line in lines if line.number in prose and not (header and line is header.line)]
     return Block(labels.without_labels(rows), header, remarks)
+
+
+def _exact_block(lines: list[Line]) -> Block | None:
+    """A header and just its rows, as programs write `.mine`. No row there is a label, a date or a stroke."""
+    header = parse_header(lines[0]) if lines else None
+    if not header:
+        return None
+    width, height = header.size
+    rows = list(
+        itertools.takewhile(lambda line: len(line.text) == width and _NATIVE.fullmatch(line.text), lines[1:])
+    )
+    return Block(rows, header, lines[1 + height :]) if rows and len(rows) == height else None
 
 
 def _unpacked_lists(line: Line) -> list[Line]:
@@ -64,7 +72,7 @@ def _without_frames(lines: list[Line]) -> list[Line]:
     table = [index for index, line in enumerate(lines) if "|" in line.text]
     if len(table) > 2 and frames <= {table[1]} and _is_markdown_rule(lines, table):
         frames.add(table[1])
-        if not symbols_of(lines[table[0]]):  # Markdown demands a heading row, so people leave it empty.
+        if not lines[table[0]].symbols:  # Markdown demands a heading row, so people leave it empty.
             frames.add(table[0])
     return [line for index, line in enumerate(lines) if index not in frames]
 
@@ -77,37 +85,7 @@ def _is_markdown_rule(lines: list[Line], table: list[int]) -> bool:
     """`|-|-|` is a rule only where no other row has a dash."""
     second = lines[table[1]]
     others = "".join(lines[index].text for index in table if index != table[1])
-    return _is_frame(second.text) or (set(symbols_of(second)) == {"-"} and "-" not in others)
-
-
-def _prose(lines: list[Line], legend: Legend) -> set[int]:
-    """The numbers of the lines of words. A row with a typing error is not one: it must be reported."""
-    wordy = [line for line in lines if _has_words(line.text, legend)]
-    numbers = {line.number for line in wordy}
-    rows = [symbols_of(line) for line in lines if line.number not in numbers]
-    in_use = set("012345678").union(*rows)
-    widths = {len(row) for row in rows}
-    return {line.number for line in wordy if not _resembles_row(line, in_use, widths)}
-
-
-def _has_words(text: str, legend: Legend) -> bool:
-    if text == FENCE or _DATE.match(text):
-        return True
-    for word in set(_WORD.findall(text.lower())):
-        letters = set(word)
-        if len(letters) > 1 and not all(meanings(letter, legend) for letter in letters):
-            return True
-        if len(letters) > 2 and not any(letters <= usual for usual in _LETTERS_OF_ONE_BOARD):
-            return True
-    return False
-
-
-def _resembles_row(line: Line, in_use: set[str], widths: set[int]) -> bool:
-    symbols = symbols_of(line)
-    if _DATE.match(line.text) or parse_header(line) or re.search("mine|bomb", line.text, re.IGNORECASE):
-        return False
-    share = sum(symbol in in_use for symbol in symbols) / len(symbols)
-    return share >= (0.5 if len(symbols) in widths else 0.75)
+    return _is_frame(second.text) or (set(second.symbols) == {"-"} and "-" not in others)
 
 
 def _header(lines: list[Line]) -> Header | None:
@@ -119,12 +97,12 @@ def _header(lines: list[Line]) -> Header | None:
 
 
 def _matches(size: tuple[int, int], rows: list[Line]) -> bool:
-    return bool(rows) and sorted(size) == sorted((len(symbols_of(rows[-1])), len(rows)))
+    return bool(rows) and sorted(size) == sorted((len(rows[-1].symbols), len(rows)))
 
 
 def _is_row_of_crosses(header: Header, rest: list[Line]) -> bool:
     """Where `x` is a cell, `2x3x1` can be a row."""
-    symbols = symbols_of(header.line)
+    symbols = header.line.symbols
     if not rest or "9" in symbols or _matches(header.size, rest):
         return False
     if re.fullmatch(r"\s*[0-8]( [xX] [0-8])+\s*", header.line.text):
@@ -140,7 +118,7 @@ def _bare_header(line: Line, rest: list[Line]) -> Header | None:
     if not match or not _matches((int(match[1]), int(match[2])), rest):
         return None
     numbers = [int(number) for number in match.groups() if number]
-    width = len(symbols_of(rest[-1]))
+    width = len(rest[-1].symbols)
     is_spaced = len(re.split(r"[\s,;]+", rest[-1].text.strip())) > 1
     if is_spaced and len(numbers) == width and max(numbers) <= 8:
         return None
@@ -148,7 +126,7 @@ def _bare_header(line: Line, rest: list[Line]) -> Header | None:
 
 
 def _only_board(runs: list[list[Line]], header: Header | None) -> list[Line]:
-    filled = [(run, rows) for run in runs if (rows := [line for line in run if symbols_of(line)])]
+    filled = [(run, rows) for run in runs if (rows := [line for line in run if line.symbols])]
     if header:
         below = [(run, rows) for run, rows in filled if rows[0].number > header.line.number]
         if below and len(below[0][1]) == header.size[1]:
@@ -161,9 +139,9 @@ def _only_board(runs: list[list[Line]], header: Header | None) -> list[Line]:
             if header
             else "no board was found in the text: a board is rows of 0-8, H for covered and F for a flag"
         )
-    board, board_rows = max(filled, key=lambda pair: sum(len(symbols_of(line)) for line in pair[1]))
+    board, board_rows = max(filled, key=lambda pair: sum(len(line.symbols) for line in pair[1]))
     for run, rows in filled:
-        if run is not board and (len(rows) > 1 or len(symbols_of(rows[0])) == len(symbols_of(board_rows[0]))):
+        if run is not board and (len(rows) > 1 or len(rows[0].symbols) == len(board_rows[0].symbols)):
             first, second = sorted((board_rows[0].number, rows[0].number))
             raise InvalidInput(
                 f"rows start at line {first} and again at line {second}, with other text between: "
@@ -174,10 +152,10 @@ def _only_board(runs: list[list[Line]], header: Header | None) -> list[Line]:
 
 def _without_strokes(lines: list[Line], prose: set[int]) -> list[Line]:
     """Drops underlines such as `-----`, where they cannot be rows."""
-    rows = [line for line in lines if symbols_of(line) and not _STROKE.fullmatch(line.text)]
+    rows = [line for line in lines if line.symbols and not _STROKE.fullmatch(line.text)]
     if not rows:
         return lines
-    in_use = set().union(*map(symbols_of, rows))
+    in_use = set().union(*(line.symbols for line in rows))
     length = Counter(len(line.text.strip()) for line in rows).most_common(1)[0][0]
     is_spaced = all(re.search(r"\S[\s,;|]+\S", line.text) for line in rows)
 
@@ -185,7 +163,10 @@ def _without_strokes(lines: list[Line], prose: set[int]) -> list[Line]:
         stroke = _STROKE.fullmatch(line.text)
         if not stroke or stroke[1] in in_use:
             return False
-        underlines_title = stroke[1] in "-=" and line.number - 1 in prose and "0" in in_use
-        return is_spaced or underlines_title or (stroke[1] in "-=" and len(line.text.strip()) != length)
+        underlines_title = line.number - 1 in prose and "0" in in_use
+        # A row of dashes would be empty cells, which cannot lie next to covered ones.
+        nearest = min(rows, key=lambda row: abs(row.number - line.number))
+        is_no_row = len(line.text.strip()) != length or bool(set(nearest.symbols) & set("Hh?U"))
+        return is_spaced or (stroke[1] in "-=" and (underlines_title or is_no_row))
 
     return [line for line in lines if not is_stroke(line)]

@@ -11,7 +11,9 @@ _NUMBER = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?![0-9]|\.[0-9]| ?%)"
 _MINES = r"(?:mines?|bombs?)\b"
 _SIZE = r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9})(?: ?[x×/] ?([0-9]{1,9}))?"
 _HEADER = re.compile(
-    rf"[\s\"',;]*{_SIZE}(?:[\s,;:(-]+(?:with )?([0-9]{{1,9}})(?: {_MINES})?\)?)?[\s\"',;]*", re.IGNORECASE
+    r"(?:#+ (?=[0-9]+x))?"
+    rf"[\s\"',;]*{_SIZE}(?:[\s,;:(-]+(?:with )?([0-9]{{1,9}})(?: {_MINES})?\)?)?[\s\"',;]*",
+    re.IGNORECASE,
 )
 _SIZE_IN_PROSE = re.compile(rf"(?<![\w.]){_SIZE}(?![\w.]\w)", re.IGNORECASE)
 _SIDE = re.compile(r"\b(width|columns|cols|height|rows)\"?\s?[:=,;\t]\s*([0-9]{1,9})\b", re.IGNORECASE)
@@ -28,6 +30,7 @@ _COUNTS = [
         (rf"\b[0-9]+ {_MINES} (?:are |is )?(?:flagged|found|marked)()", False),
         (rf"(?:\b|_)(?:mines?|bombs?)(?:[ _]?(?:count|total))?\"?\s?[:=]\s*{_NUMBER}", False),
         (rf"(?<![\w.-]){_NUMBER} ?(?:total )?{_MINES}", False),
+        (rf"💣:?\s*{_NUMBER}", False),
         (rf"^\W*(?:total )?{_MINES}[\s,;\"]+{_NUMBER}\W*$", False),
     ]
 ]

@@ -17,8 +17,10 @@ _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe0e\ufe0f\ufeff]"
 )
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[*_#.!-])")
+_SEPARATORS = str.maketrans("", "", " \t,;|[](){}\"'")
+_BOLD_NUMBER = re.compile(r"(?<![^\s|])\*\*([0-8])\*\*(?![^\s|])")
 _FENCE = re.compile(r"\s*(```+|~~~+(?=[a-z]))[a-z]*\s*")
-_QUOTE = re.compile(r" {0,8}(> ?)+")
+_LEAD_IN = re.compile(r" {0,8}(> ?)+|[Rr]ow ?(?=[0-9]+:)")
 _SHORTCODE = re.compile(r"<a?:(\w{1,40}):[0-9]{1,30}>|:([a-z_]{1,40}):")
 _SPOILER = re.compile(r"\|\|([^|]{1,60}+)\|\||>!([^!]{1,60}+)!<")
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("│┃║¦┆┊", "|") | dict.fromkeys("“”„‘’", '"') | {"、": ","})
@@ -52,6 +54,11 @@ class Line:
     """How many characters were cut from its start."""
     unit: str = "line"
     """Lines and their columns count from 1, as in an editor; a JSON row counts from 0, as cells do."""
+
+    @property
+    def symbols(self) -> str:
+        """The text without all that may stand between cells."""
+        return self.text.translate(_SEPARATORS)
 
     def cut(self, start: int, end: int | None = None) -> "Line":
         return Line(self.number, self.text[start:end], self.offset + start)
@@ -102,6 +109,8 @@ def _spoiled(spoiler: re.Match[str]) -> str:
 
 
 def _without_markup(line: Line) -> Line:
-    if quote := _QUOTE.match(line.text):
-        line = line.cut(quote.end())
+    if lead_in := _LEAD_IN.match(line.text):
+        line = line.cut(lead_in.end())
+    if "|" in line.text:
+        line = line.with_text(_BOLD_NUMBER.sub(r"  \1  ", line.text))
     return line.with_text(FENCE if _FENCE.fullmatch(line.text) else line.text.replace("`", ""))

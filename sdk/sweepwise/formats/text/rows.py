@@ -60,7 +60,7 @@ def split_cells(lines: list[Line], size: Size | None) -> tuple[list[Row], Style]
         if _separates_cells(delimiter, lines):
             rows = [_delimited(line, delimiter) for line in lines]
             return rows, Style.BOXED if is_framed else Style.DELIMITED
-    return _aligned([_without_delimiters(line) for line in lines]), Style.ALIGNED
+    return _aligned([_without_delimiters(line) for line in lines], size), Style.ALIGNED
 
 
 def _unwrapped(line: Line) -> Line:
@@ -126,10 +126,13 @@ def _without_delimiters(line: Line) -> Line:
     return line.with_text(re.sub(r"[^\S ]|[,;|]", BLANK, line.text))
 
 
-def _aligned(lines: list[Line]) -> list[Row]:
-    """The cells stand at the widest pitch that has them all."""
+def _aligned(lines: list[Line], size: Size | None) -> list[Row]:
+    """The cells stand at the widest pitch that has them all, unless a stated width shows another."""
     columns = {column for line in lines for column, symbol in enumerate(line.text) if symbol != BLANK}
     first = min(columns, default=0)
-    pitch = math.gcd(*(column - first for column in columns)) or 1
+    widest = math.gcd(*(column - first for column in columns))
+    longest = max(len(line.text) for line in lines)
+    pitches = (pitch for pitch in (widest or 1, 1, 2, 3) if widest % pitch == 0)
+    pitch = next((pitch for pitch in pitches if size and -(-longest // pitch) == size[0]), widest or 1)
     start = first % pitch
     return [Row(line, line.text[start::pitch], range(start, len(line.text), pitch)) for line in lines]

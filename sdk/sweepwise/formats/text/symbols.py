@@ -38,7 +38,7 @@ _USUAL_MEANINGS = {
     "huc" + QUESTION_MARKS + SPOILERS: (HIDDEN,),
     "fp!⚑⚐🚩⛳🏴🏳🏁📍❗►▶▲" + MINE_MARKS: (FLAGGED,),
     "x#+×✕✖✗❌🟥" + MINUS_ONE: (HIDDEN, FLAGGED),
-    "._~=eo·•∙⋅◦○●□■▢▣▪▫◻◼◽◾☐█▓▒░⬜⬛🔲🔳🟦🟩🟫🟨🟧🟪⚪⚫" + BLANK: (HIDDEN, EMPTY),
+    "._~=eo·•∙⋅◦○●□■▯▮▢▣▪▫◻◼◽◾☐█▓▒░⬜⬛🔲🔳🟦🟩🟫🟨🟧🟪⚪⚫" + BLANK: (HIDDEN, EMPTY),
     "-–—−➖": (HIDDEN, EMPTY, SAFE),
     "b": (FLAGGED, EMPTY),
 }
