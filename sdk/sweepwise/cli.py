@@ -1,6 +1,7 @@
 """The `sweepwise` command. It finds a frontend by name, and imports only that one."""
 
 import difflib
+import gc
 import io
 import os
 import sys
@@ -31,6 +32,7 @@ Examples:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # A short command is mostly imports, which make many objects and no garbage.
     # gRPC's core logs to the terminal on its own, and idle BLAS threads only slow the start.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -50,6 +52,7 @@ def main() -> NoReturn:
     except OSError as error:
         _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         status = FAILED
+    gc.freeze()  # Spares the collection at exit.
     sys.exit(status)
 
 

@@ -14,6 +14,8 @@ from sweepwise_server.service.methods import SERVICE_NAME, SolverService
 from sweepwise_server.service.settings import Address, Settings
 
 _MAX_CONNECTIONS = 10_000
+# More than a few hundred calls hold at once, so that the collector does not keep sifting live ones.
+_YOUNG_OBJECTS = 10_000
 
 
 def create_server(settings: Settings, service: SolverService) -> tuple[grpc.aio.Server, Address]:
@@ -62,3 +64,4 @@ async def warm_up(everything: bool) -> None:
     threading.Thread(target=load, name="sweepwise-warm-up", daemon=True).start()
     await asyncio.wrap_future(done)
     gc.freeze()  # Else each full collection walks through all of Numba, and stalls every call.
+    gc.set_threshold(_YOUNG_OBJECTS)
