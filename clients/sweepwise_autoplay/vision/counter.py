@@ -20,7 +20,7 @@ from sweepwise_autoplay.vision.text import TextLine, read_lines
 _SURE = 0.8
 _DENSITIES = (0.06, 0.36)
 _RATIO = re.compile(r"(?<![\d.])(\d{1,4}) ?/ ?(\d{1,4})(?![\d/.:])")
-_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z# ]*: *)?(-?\d{1,4})(?: ?(?:mine|bomb|flag|left)[a-z ]*)?[# ]*")
+_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z\d# ]*: *)?(-?\d{1,4})(?: ?(?:mine|bomb|flag|left)[a-z ]*)?[# ]*")
 _CAPTIONED = re.compile(r"(?:mine|bomb|flag)(?!s?weep)[a-z ]*[:. ] *(-?\d{1,4})(?![\d/.:]| /)")
 _ABOUT_MINES = re.compile(r"mine|bomb|flag|left")
 _ABOUT_OTHERS = re.compile(r"tim|sec|scor|best|level|move|click")
@@ -49,7 +49,8 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
     counters = [number for number in numbers if number.about_mines] or [
         number
         for number in placed
-        if _in_window(image, grid, number.line.box) and not _is_running_clock(number.line, lines, labels)
+        if _in_window(image, grid, number.line.box)
+        and not _is_running_clock(number.line, lines, grid, labels)
     ]
     if any(number.total == usual for number in counters or placed):
         return usual, MineSource.COUNTER
@@ -57,7 +58,8 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
         return counters[0].total, MineSource.COUNTER
     if len(possible) == 1:
         return possible[0], MineSource.BOARD
-    if usual is not None and usual in possible and not counters and not placed:
+    unread = any(_is_unread_counter(image, grid, line) for line in lines)
+    if usual is not None and usual in possible and not (counters or placed or unread):
         return usual, MineSource.STANDARD
     return None, MineSource.UNKNOWN
 
@@ -104,12 +106,25 @@ def _is_caption(words: TextLine, number: TextLine) -> bool:
     return before or above
 
 
-def _could_be_counter(number: _Number, grid: Grid, labels: Labels) -> bool:
-    """Close above or below the board, and giving a playable density."""
-    box, board, pitch = number.line.box, grid.box, max(grid.pitch)
+def _is_by_board(box: Box, grid: Grid) -> bool:
+    board = grid.box
     in_line = board.left < box.right and box.left < board.right
-    close = board.gap_to(box) < 2.5 * box.height + pitch
-    return in_line and close and _DENSITIES[0] <= number.total / labels.size <= _DENSITIES[1]
+    return in_line and board.gap_to(box) < 2.5 * box.height + max(grid.pitch)
+
+
+def _could_be_counter(number: _Number, grid: Grid, labels: Labels) -> bool:
+    return (
+        _is_by_board(number.line.box, grid) and _DENSITIES[0] <= number.total / labels.size <= _DENSITIES[1]
+    )
+
+
+def _is_unread_counter(image: Pixels, grid: Grid, line: TextLine) -> bool:
+    """Digits that were not made out may be a counter that says something else than the standard."""
+    digits = sum(map(str.isdigit, line.text))
+    if digits < max(2, len(line.text.replace(" ", "")) / 2) or re.search(r"\d[:.]\d", line.text):
+        return False
+    clear = _NUMBER.fullmatch(line.text) and line.confidence(0, len(line.text)) > _SURE
+    return not clear and _is_by_board(line.box, grid) and _in_window(image, grid, line.box)
 
 
 def _in_window(image: Pixels, grid: Grid, box: Box) -> bool:
@@ -138,13 +153,13 @@ def _unbroken_edges(image: Pixels, top: int, bottom: int) -> Mask:
     return unbroken
 
 
-def _is_running_clock(line: TextLine, lines: list[TextLine], labels: Labels) -> bool:
+def _is_running_clock(line: TextLine, lines: list[TextLine], grid: Grid, labels: Labels) -> bool:
     """Of two displays side by side, one with three digits on the right is the clock."""
     if (labels >= COVERED).all() or not re.fullmatch(r"\d{3}", line.text.strip("# ")):
         return False
     box = line.box
     return any(
-        other.box.right < box.left
+        grid.box.left < other.box.right < box.left
         and abs(other.box.top + other.box.bottom - box.top - box.bottom) < box.height
         and any(map(str.isdigit, other.text))
         for other in lines

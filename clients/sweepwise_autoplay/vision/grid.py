@@ -41,6 +41,9 @@ class Box(NamedTuple):
     def bottom(self) -> int:
         return self.top + self.height
 
+    def moved(self, right: int, down: int) -> "Box":
+        return self._replace(left=self.left + right, top=self.top + down)
+
     def grown(self, margin: int) -> "Box":
         return Box(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
 

@@ -7,12 +7,15 @@ from sweepwise.rules import COVERED
 from sweepwise_autoplay.vision.blanks import LOOK_SIZE, SAME_LOOK, distances, looks_of
 from sweepwise_autoplay.vision.grid import Grid, Pixels
 from sweepwise_autoplay.vision.labelling import Labelling
-from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, Lattice, steady_edges, strongest_near
+from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, Lattice, inner_span, steady_edges, strongest_near
 from sweepwise_autoplay.vision.masks import Mask, cells_of, count_around, number_parts
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.tiles import cut_tiles
 
 _SAME_COLOUR = 12
+_MARGIN = 8
+_SLIVERS = ((0.06, 0.12), (0.12, 0.25), (0.2, 0.4))
+"""The thinnest is not held against a board of a standard size."""
 
 
 def has_hole(outlined: Mask, labelling: Labelling) -> bool:
@@ -31,7 +34,9 @@ def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling, looks: Floats)
     margins = [_margin_colours(*view) for view in views]
     for quarter, view in enumerate(views):
         broken = np.rot90(labelling.broken, quarter)
-        if _lines_run_on(*view) or (broken[0].sum() >= 2 and broken[0].sum() > broken[2:-1, 1:-1].sum()):
+        if broken[0].sum() >= 2 and broken[0].sum() > broken[2:-1, 1:-1].sum():
+            return True
+        if any(_lines_run_on(*view, *sliver) for sliver in _SLIVERS[usual_size:]):
             return True
         if not usual_size and _lacks_margin(margins, quarter) and _edge_runs_past(*view):
             return True
@@ -58,17 +63,17 @@ def _turn(image: Pixels, grid: Grid, quarters: int) -> tuple[Pixels, Grid]:
     return image, grid
 
 
-def _lines_run_on(image: Pixels, grid: Grid) -> bool:
-    """Whether the lines between columns continue above the board, into cells that are partly hidden."""
+def _lines_run_on(image: Pixels, grid: Grid, start: float, end: float) -> bool:
+    """Whether the lines between columns continue above the board, between these shares of a cell."""
     pitch_x, pitch_y = grid.pitch
-    bottom = grid.ys[0] - max(2, round(pitch_y / 8))
-    top = bottom - max(2, round(pitch_y / 8))
+    bottom = grid.ys[0] - max(2, round(pitch_y * start))
+    top = min(bottom - 2, grid.ys[0] - round(pitch_y * end))
     if top < 0:
         return False
-    strengths = steady_edges(image, [(top, bottom), (grid.ys[0] + 2, grid.ys[1] - 2)], pitch_x)
+    strengths = steady_edges(image, [(top, bottom), inner_span(*grid.ys[:2])], pitch_x)
     above, within = strongest_near(strengths, grid.xs[1:-1], pitch_x)
     between = strongest_near(strengths[:1], tuple(x + round(pitch_x / 2) for x in grid.xs[1:-1]), pitch_x)
-    enough = np.maximum(within / 2, FAINTEST_LINE)
+    enough = np.maximum(within / 4, FAINTEST_LINE)
     return bool(np.mean(above > enough) - np.mean(between > enough) > 0.65)
 
 
@@ -82,16 +87,16 @@ def _margin_colours(image: Pixels, grid: Grid) -> Pixels:
 
 
 def _lacks_margin(margins: list[Pixels], side: int) -> bool:
-    """Whether a colour surrounds the board on the other three sides, and none of those shows on this one."""
+    """Whether the two neighbouring sides share a colour of margin that this one does not have."""
 
     def found_in(colours: Pixels, margin: Pixels) -> Mask:
         gaps = np.abs(colours[:, None].astype(np.int16) - margin).max(axis=2)
-        found: Mask = (gaps < _SAME_COLOUR).sum(axis=1) >= 2
+        found: Mask = (gaps < _SAME_COLOUR).any(axis=1)
         return found
 
-    first, second, third = (margin for index, margin in enumerate(margins) if index != side)
-    common = first[found_in(first, first) & found_in(first, second) & found_in(first, third)]
-    return len(common) > 0 and not found_in(common, margins[side]).any()
+    before, after = (margins[(side + turn) % 4][-_MARGIN:] for turn in (-1, 1))
+    common = before[found_in(before, after)]
+    return len(common) > 0 and not found_in(common, margins[side][-_MARGIN:]).any()
 
 
 def _edge_runs_past(image: Pixels, grid: Grid) -> bool:

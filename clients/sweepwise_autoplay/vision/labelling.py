@@ -58,19 +58,24 @@ def _group(looks: Floats, chances: Floats) -> list[list[int]]:
 
 
 def _lean_on_lookalikes(known: Labels, looks: Floats, chances: Floats) -> Floats:
-    """An unclear tile is probably of the kind of the clear one that it resembles most.
+    """An unclear tile is probably of the kind of the clear one that it resembles most, and probably not a
+    symbol whose clear tiles look quite different.
 
-    All numbers are one kind here, because a coarse look does not tell a 3 from an 8.
+    All numbers are one kind, because a coarse look does not tell a 3 from an 8.
     """
     new, clear = known == UNKNOWN, chances.max(axis=2) > np.log(0.98)
     unclear, examples = new & ~clear, ~new | clear
     if not unclear.any() or not examples.any():
         return chances
-    kinds = _KINDS[np.where(new, chances.argmax(axis=2), np.where(known == 0, COVERED, known))[examples]]
-    gaps = distances(looks[unclear][:, MIDDLE], looks[examples][:, MIDDLE])
-    likeness = np.clip(1 - gaps.min(axis=1) / (_contrast(looks[unclear][:, MIDDLE]) / 2 + 8), 0, 1)
+    classes = np.where(new, chances.argmax(axis=2), np.where(known == 0, COVERED, known))[examples]
+    middles = looks[unclear][:, MIDDLE]
+    gaps = distances(middles, looks[examples][:, MIDDLE]) / (_contrast(middles)[:, None] / 2 + 8)
+    likeness = np.clip(1 - gaps.min(axis=1, keepdims=True), 0, 1)
+    bonus = 4 * likeness * (_KINDS[classes[gaps.argmin(axis=1)], None] == _KINDS)
+    for symbol in set(classes.tolist()) - {COVERED, MINE, NO_TILE}:
+        bonus[:, symbol] -= 4 * np.clip(gaps[:, classes == symbol].min(axis=1) - 1, 0, 1)
     leaning = chances.copy()
-    leaning[unclear] += 4 * likeness[:, None] * (kinds[gaps.argmin(axis=1), None] == _KINDS)
+    leaning[unclear] += bonus
     return rescaled(leaning)
 
 

@@ -43,15 +43,24 @@ def classify(tiles: Pixels) -> Floats:
 
 
 def classify_carefully(tiles: Pixels) -> Floats:
-    """Takes more opinions of the tiles that are unclear: on a tighter crop, and in inverted colours."""
+    """Takes more opinions of the tiles that are unclear: on a tighter crop, and with glare toned down."""
     chances = classify(tiles)
     unclear = chances.max(axis=1) < np.log(0.95)
     if unclear.any():
         plain = tiles[unclear]
         tight = np.stack([shrink_tile(Image.fromarray(tile[1:-1, 1:-1])) for tile in plain])
-        opinions = classify(np.concatenate([255 - plain, tight, 255 - tight[..., ::-1]]))
+        opinions = classify(np.concatenate([255 - tight, _evened(plain), _evened(tight)[..., ::-1]]))
         chances[unclear] = rescaled((chances[unclear] + opinions.reshape(3, len(plain), -1).sum(axis=0)) / 4)
     return chances
+
+
+def _evened(tiles: Pixels) -> Pixels:
+    """Makes all that differs from the ground equally bold, such as a dark mine and its bright fuse."""
+    change = tiles - np.median(tiles.reshape(len(tiles), -1, 3), axis=1)[:, None, None]
+    evened: Pixels = (128 + 120 * change / np.maximum(np.abs(change).max(axis=3, keepdims=True), 60)).astype(
+        np.uint8
+    )
+    return evened
 
 
 def _weigh(tiles: Pixels, chances: Floats) -> Floats:
