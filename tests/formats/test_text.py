@@ -192,6 +192,7 @@ def test_the_mine_count_comes_from_the_words_above(caption, mines):
         (typed(between=",").replace("H,F", "H,"), "line 4, column 3: a cell is blank"),
         (typed(between=",").replace("H,F", "HF"), "line 4, column 1: 'HF' is not one cell"),
         ("8x7x9\n" + PLAIN, "height of 7, but the board has 6 rows: the file may be cut short"),
+        ("5x5x3\n1....\n.....\n", "height of 5, but the board has 2 rows"),
         ("8x5x9\n" + PLAIN, "height of 5, but the board has 6 rows"),
         ("9x6x9\n" + PLAIN, "line 2, column 9: the row has 8 cells, but line 1 gives a width of 9"),
         ("8x6x49\n" + PLAIN, "49 mines do not fit"),

@@ -107,9 +107,9 @@ def _is_row_of_crosses(header: Header, rest: list[Line]) -> bool:
         return False
     if re.fullmatch(r"\s*[0-8]( [xX] [0-8])+\s*", header.line.text):
         return True
-    return all(len(line.text.strip()) == len(symbols) for line in rest) and (
-        any("x" in line.text.lower() for line in rest) or not any("H" in line.text.upper() for line in rest)
-    )
+    rows = [line.text.strip().lower() for line in rest]
+    cells = "[0-8x.*f]+" if any("x" in row for row in rows) else "[0-8*f]+"
+    return all(len(row) == len(symbols) and re.fullmatch(cells, row) for row in rows)
 
 
 def _bare_header(line: Line, rest: list[Line]) -> Header | None:
