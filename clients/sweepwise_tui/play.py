@@ -41,7 +41,10 @@ def play(
     strategy: Annotated[str | None, get_args(options.StrategyOption)[1]] = None,
     mines: options.MinesOption = None,
     dialect: Annotated[
-        str | None, Option("--dialect", metavar="NAME|PAIRS", help="What the symbols of a text board mean, as for solve.")
+        str | None,
+        Option(
+            "--dialect", metavar="NAME|PAIRS", help="What the symbols of a text board mean, as for solve."
+        ),
     ] = None,
     theme: Annotated[Theme | None, Option("--theme", case_sensitive=False, help="The colours.")] = None,
     ascii: Annotated[

@@ -55,8 +55,7 @@ async def test_brute_force_counts_the_placements_or_says_why_not(endpoint):
         await player.click("B0", button=3)
         await player.sees("1 of 4 placements")
         await player.press("f2 space")
-        await player.sees("(?i)brute force")
-        assert "placements in the covered" not in player.words
+        await player.sees("Brute force is for endgames")
 
 
 async def test_hints_come_in_three_steps(endpoint):

@@ -27,7 +27,8 @@ class Terminal:
 
     @property
     def process(self):
-        return psutil.Process(int(self.tmux("display-message", "-p", "#{pane_pid}")))
+        (game,) = psutil.Process(int(self.tmux("display-message", "-p", "#{pane_pid}"))).children()
+        return game
 
     def press(self, keys):
         self.tmux("send-keys", *keys.split())
@@ -44,13 +45,13 @@ class Terminal:
 
     def kill(self):
         self.process.kill()
-        self.sees("Pane is dead")
+        self.sees("status 137")
 
 
 @pytest.fixture
 def launch(tmp_path_factory, daemon):
     folder = tmp_path_factory.mktemp("tmux")
-    (folder / "conf").write_text("set -g remain-on-exit on\nset -g status off\n")
+    (folder / "conf").write_text("set -g status off\n")
     server = [require_program("tmux"), "-u", "-S", str(folder / "socket"), "-f", str(folder / "conf")]
     terminals = []
 
@@ -58,9 +59,18 @@ def launch(tmp_path_factory, daemon):
         variables = {"SWEEPWISE_SERVER": daemon, "LC_ALL": "C.UTF-8", **variables}
         command = ["env", *(f"{k}={v}" for k, v in variables.items()), *SWEEPWISE, "play", *arguments]
         name, (width, height) = f"game{len(terminals)}", map(str, size)
-        words = ["new-session", "-d", "-s", name, "-x", width, "-y", height, "exec " + shlex.join(command)]
+        words = [
+            "new-session",
+            "-d",
+            "-s",
+            name,
+            "sh",
+            "-c",
+            f"{shlex.join(command)}; echo status $?; read _",
+        ]
         subprocess.run([*server, *words], check=True)
         terminals.append(Terminal(server, name))
+        terminals[-1].tmux("resize-window", "-x", width, "-y", height)
         terminals[-1].sees("help")
         return terminals[-1]
 
@@ -79,9 +89,9 @@ def test_two_copies_killed_at_once_lose_neither_game(launch):
     before = board_of(first.sees("⚑ 098.*A15 +flagged"))
     assert before[0][3 + 2 * 18 :].startswith("  ")
     second = launch(size=(160, 50))
-    second.sees("Click a cell")
-    second.press("Space Home K K f l f")
-    second.sees("⚑ 097")
+    second.sees("AC  AD.*Click a cell")
+    second.press("f l f Home Space")
+    second.sees("⚑ 097.*A8 +open")
     first.kill()
     second.kill()
     launch(size=(160, 50)).sees("⚑ 097.*as you left it")
@@ -90,7 +100,7 @@ def test_two_copies_killed_at_once_lose_neither_game(launch):
     again.press("u")
     again.sees("⚑ 099")
     again.press("q")
-    again.sees(r"Pane is dead \(status 0")
+    again.sees("status 0")
     assert Store().saves.resume(lambda match: True).setup.seed == 1
 
 
@@ -116,7 +126,7 @@ def test_the_embedded_daemon_is_not_waited_for_and_comes_back(launch):
     terminal.sees(r"flagged, [\d.]+% mine \(exact\)")
     (daemon,) = terminal.process.children()
     terminal.press("C-c")
-    terminal.sees(r"Pane is dead \(status 0")
+    terminal.sees("status 0")
     assert not daemon.is_running()
 
 

@@ -62,7 +62,8 @@ class Enquiry:
                             insight.map = update
                         case Advice():
                             insight.advice = update
-                    self._changed()
+                    if options.get("advise", True) or update is not insight.advice:
+                        self._changed()
 
         try:
             await self._link.insist(listen)

@@ -6,7 +6,6 @@ from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 from textual.screen import Screen
 
 from sweepwise.board import MAX_SIDE
@@ -22,6 +21,7 @@ from sweepwise_tui.view.panel import Line, Panel
 from sweepwise_tui.view.scene import Scene
 
 _LEAP = 5
+_GRACE_SECONDS = 0.03
 _DIRECTIONS = {"left": ("ha", -1, 0), "down": ("js", 0, 1), "up": ("kw", 0, -1), "right": ("ld", 1, 0)}
 
 
@@ -88,7 +88,7 @@ class BoardScreen(Screen[None]):
         return self._side.size.width
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self._bottom, Horizontal(self.board, self._side))
+        yield from (self._top, self._bottom, self.board, self._side)
 
     def on_screen_resume(self) -> None:
         self.draw()
@@ -106,7 +106,7 @@ class BoardScreen(Screen[None]):
             self._redraw.cancel()
         if insight and waiting and insight is not self._awaited:
             self._awaited = insight
-            self._redraw = loop.call_later(0.008 if insight.position.cells.size < 2500 else 0.025, self.draw)
+            self._redraw = loop.call_later(_GRACE_SECONDS, self.draw)
         else:
             self._redraw = loop.call_soon(self.draw)
 

@@ -242,7 +242,12 @@ class PlayScreen(BoardScreen):
         self.say(Notice())
 
     def _may_give_up(self) -> bool:
-        if self.table.match.state != GameState.PLAYING or self.table.notice is _GIVE_UP:
+        match = self.table.match
+        if (
+            match.is_over
+            or (match.seeded and match.state == GameState.FRESH)
+            or self.table.notice is _GIVE_UP
+        ):
             return True
         self.demonstrator.stop()
         self.say(_GIVE_UP)

@@ -70,10 +70,8 @@ class BoardView(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # The lines are whole and styled already, so Textual's pass for borders and backgrounds is skipped.
-        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
-
-    def render_line(self, y: int) -> Strip:
-        return self._lines[y] if y < len(self._lines) else Strip.blank(self.size.width)
+        lines = [line.crop(crop.x, crop.right) for line in self._lines[crop.y : crop.bottom]]
+        return lines + [Strip.blank(crop.width)] * (crop.height - len(lines))
 
     def on_resize(self) -> None:
         self._follow_cursor = True

@@ -67,10 +67,9 @@ class Panel(Widget):
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
-
-    def render_line(self, y: int) -> Strip:
-        return _strip(self._lines[y] if y < len(self._lines) else (), self.size.width, self._skin)
+        width, lines = self.size.width, self._lines
+        strips = (_strip(lines[y] if y < len(lines) else (), width, self._skin) for y in crop.line_range)
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def on_resize(self) -> None:
         self.post_message(self.Resized())
