@@ -91,6 +91,9 @@ def _given(**values: Any) -> dict[str, Any]:
 def _run(store: Store, opening: Opening, endpoint: Endpoint) -> None:
     # At Textual's usual 60 frames a second, a key could wait 16 ms for the next. Idle, it draws none.
     os.environ.setdefault("TEXTUAL_FPS", "240")
+    if os.environ.get("TERM") in ("xterm", "screen") and not os.environ.get("COLORTERM"):
+        # Docker and older setups say so of terminals that have 256 colours, and 16 spoil the heat map.
+        os.environ.setdefault("TEXTUAL_COLOR_SYSTEM", "256")
     # Modules are never garbage: collecting while they load slows the start, and rescanning them stalls keys.
     gc.disable()
     from sweepwise_tui.app import SweepwiseApp

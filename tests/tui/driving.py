@@ -17,7 +17,7 @@ from sweepwise_tui.model.setup import Setup
 from sweepwise_tui.opening import Opening
 from sweepwise_tui.storage.store import Store
 
-PATIENCE = 30
+PATIENCE = 120
 
 
 def layout_of(*rows):

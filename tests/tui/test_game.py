@@ -1,7 +1,9 @@
 """The plain game, through its keys, the mouse and the screen."""
 
+import random
 import re
 
+import pytest
 from textual import events
 
 from sweepwise import Cell, FirstClick, GameState, Level, deal
@@ -171,3 +173,19 @@ async def test_without_colour_every_screen_is_ascii(endpoint):
             await player.press(keys)
             await player.until(lambda: not re.search("counting|Thinking|Judging", player.screen))
             assert player.screen.isascii(), player.screen
+
+
+@pytest.mark.parametrize("seed", range(14))
+async def test_random_keys_and_clicks_leave_a_sound_game(endpoint, seed):
+    chance = random.Random(seed)
+    keys = "space space space f f left right up down h j k l enter escape escape tab home end backspace plus"
+    keys = [*keys.split(), "minus", "question_mark", *"uxXzpbtiiimvgGPnNoyrrecCET0138"]
+    async with playing(endpoint, seeded("6x5x6", seed)) as player:
+        for _ in range(150):
+            if chance.random() < 0.2:  # Not on the footer, where one click would quit.
+                await player.click_at(chance.randrange(80), chance.randrange(23), chance.choice([1, 3]))
+            else:
+                await player.press(chance.choice(keys))
+            record = player.match.record
+            assert record is None or record.replay().position == player.match.position
+        assert player.app.is_running

@@ -45,7 +45,8 @@ def seam(above: str | None, below: str | None, width: int, skin: Skin) -> Segmen
     """A line without text. Between two rows it is half of each, which centres the text of both."""
     if above == below or skin.ascii:
         return Segment(" " * width, Style(bgcolor=below))
-    return Segment("▀" * width, Style(color=above, bgcolor=below))
+    # The lower half block, because many fonts leave a hairline over the upper one.
+    return Segment("▄" * width, Style(color=below, bgcolor=above))
 
 
 def _symbol(face: int, skin: Skin) -> str:
@@ -123,8 +124,8 @@ def _face_colours(code: int, skin: Skin) -> tuple[str, str]:
         rules.MINE: (palette.text, palette.covered[odd]),
         Face.EXPLODED: (_WHITE, _BLAST),
         Face.WRONG_FLAG: (_BLACK, _LIT),
-        Face.SAFE: (_WHITE, _blend(_SAFE, _BLACK, 0.1 * odd)),
-        Face.PROVEN_MINE: (_WHITE, _blend(_MINE, _BLACK, 0.1 * odd)),
+        Face.SAFE: (_WHITE, _SAFE),
+        Face.PROVEN_MINE: (_WHITE, _MINE),
     }[face]
 
 
@@ -134,9 +135,8 @@ def _heat_colours(code: int, skin: Skin) -> tuple[str, str]:
     if code & scene.REMOTE:
         paper = _blend(skin.palette.covered[odd], heat, 0.1)
         return _blend(paper, skin.palette.text, 0.5), paper
-    paper = _blend(heat, _BLACK, 0.07 * odd)
-    red, green, blue = Color.parse(paper).get_truecolor()
-    return (_BLACK if 0.299 * red + 0.587 * green + 0.114 * blue > 120 else _WHITE), paper
+    red, green, blue = heat_colour(chance)
+    return (_BLACK if 0.299 * red + 0.587 * green + 0.114 * blue > 120 else _WHITE), heat
 
 
 def _blend(base: str, tint: str, share: float) -> str:
