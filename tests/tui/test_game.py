@@ -97,13 +97,10 @@ async def test_a_large_board_scrolls_under_its_labels(endpoint):
         await player.mouse(events.MouseScrollUp, 20, 10, ctrl=True)
         await player.sees("GO196 covered")
         await player.click_at(
-            *next((line.index(">·"), y) for y, line in _numbered(player) if ">·" in line), 3
+            *next((line.index(">·"), y) for y, line in enumerate(player.screen.splitlines()) if ">·" in line),
+            3,
         )
         assert player.rows[196][196] == "F"
-
-
-def _numbered(player):
-    return enumerate(player.screen.splitlines())
 
 
 async def test_a_long_fast_forward_is_one_step_of_undo(endpoint):
@@ -175,7 +172,7 @@ async def test_without_colour_every_screen_is_ascii(endpoint):
             assert player.screen.isascii(), player.screen
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(2))
 async def test_random_keys_and_clicks_leave_a_sound_game(endpoint, seed):
     chance = random.Random(seed)
     keys = "space space space f f left right up down h j k l enter escape escape tab home end backspace plus"

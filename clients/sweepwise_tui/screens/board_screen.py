@@ -113,9 +113,8 @@ class BoardScreen(Screen[None]):
     def draw(self) -> None:
         self._redraw = None
         if self.is_attached and self.is_current:
-            with self._context():
-                self._picture = self.picture()
-                self._paint(self._picture)
+            self._picture = self.picture()
+            self._paint(self._picture)
 
     def _paint(self, picture: Picture) -> None:
         skin, link, width = self.context.skin, self.context.link, self.size.width

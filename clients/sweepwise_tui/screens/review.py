@@ -119,6 +119,7 @@ class ReviewScreen(BoardScreen):
 
     def action_go_to(self, index: int) -> None:
         self._notice = None
+        self.dismiss_warnings()
         self.walk.go_to(index)
         if self.walk.move:
             self.board.point_at(self.walk.move.cell)

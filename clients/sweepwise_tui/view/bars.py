@@ -68,7 +68,7 @@ def footer(keys: Sequence[Key], width: int) -> Line:
 def bottom_lines(status: Line, notice: Notice, keys: Sequence[Key], width: int, height: int) -> list[Line]:
     """A long message takes the footer's line, and then the status line's."""
     message = wrapped(notice.text, _TONES[notice.tone], width)
-    rows = [line for row in notice.rows for line in wrapped(row, Role.TEXT, width, indent=" " * 8)]
+    rows = [line for row in notice.rows for line in wrapped(row, Role.TEXT, width, indent="   ")]
     if len(message) + len(rows) > height:
         rows = [wrapped(row, Role.TEXT, width)[0] for row in notice.rows]
     message += rows
