@@ -57,7 +57,9 @@ def launch(tmp_path_factory, daemon):
 
     def start(*arguments, size=(80, 24), **variables):
         variables = {"SWEEPWISE_SERVER": daemon, "LC_ALL": "C.UTF-8", **variables}
-        command = ["env", *(f"{k}={v}" for k, v in variables.items()), *SWEEPWISE, "play", *arguments]
+        # Importing readline, as pytest does, exports a size that would override the terminal's own.
+        settings = ["-u", "COLUMNS", "-u", "LINES", *(f"{name}={text}" for name, text in variables.items())]
+        command = ["env", *settings, *SWEEPWISE, "play", *arguments]
         name, (width, height) = f"game{len(terminals)}", map(str, size)
         words = [
             "new-session",
