@@ -96,8 +96,8 @@ def test_two_copies_killed_at_once_lose_neither_game(launch):
     second.sees("⚑ 097.*A8 +open")
     first.kill()
     second.kill()
+    again = launch("--seed", "1")
     launch(size=(160, 50)).sees("⚑ 097.*as you left it")
-    again = launch()
     assert board_of(again.sees("as you left it")) == before
     again.press("u")
     again.sees("⚑ 099")
