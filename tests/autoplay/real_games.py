@@ -7,12 +7,13 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tests.autoplay.stage import eventually, suspended
 
 
 class RealGame:
-    """A game with a score file counts `wins`. Any other says on screen whether it `shows_win`."""
+    """Each either says after every game whether it `shows_win`, or counts its own `wins`."""
 
     programs = ()
     level = "30x16x99"
@@ -33,7 +34,7 @@ class RealGame:
         return [self.programs[0], *arguments]
 
     def shows_win(self):
-        return False
+        raise NotImplementedError
 
     def wins(self):
         return self._wins_shown
@@ -91,6 +92,9 @@ class GnomeMines(RealGame):
         self.settings("glib-2.0/settings/keyfile", keys)
         return ["gnome-mines", size]
 
+    def witness(self, line):
+        """Its score file keeps the count."""
+
     def wins(self):
         # A score is written when its dialog closes, and the last game's is left open.
         for dialog in self.stage.windows().keys() - {self.window}:
@@ -131,13 +135,17 @@ class XBomb(RealGame):
 
 class PygameMinesweeper(RealGame):
     programs = ("minesweeper",)
+    _scores = 0
 
     def prepare(self, level="expert", sprite="2000"):
         return ["minesweeper", level, "--tile-sprite", sprite]
 
-    def wins(self):
+    def shows_win(self):
+        # It also records a score for a loss on the very last cell, which the red tile gives away.
         scores = json.loads((self.stage.home / "data/pygame-minesweeper/high-score.json").read_text())
-        return sum(map(len, scores.values()))
+        before, self._scores = self._scores, sum(map(len, scores.values()))
+        red = (np.asarray(self.stage.picture(self.window))[56:] == (255, 0, 0)).all(axis=2)
+        return self._scores > before and not sliding_window_view(red, 14, axis=1).all(axis=2).any()
 
 
 class AceMinesweeper(RealGame):
