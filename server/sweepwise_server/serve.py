@@ -61,7 +61,9 @@ def serve(
     max_memory_mb: Annotated[
         int, _option("--max-memory-mb", "N", "The memory budget of a request.", min=1)
     ] = _DEFAULTS.max_memory_bytes // _MEGABYTE,
-    max_games: Annotated[int, _option("--max-games", "N", "Games in one call.", min=1)] = _DEFAULTS.max_games,
+    max_games: Annotated[
+        int, _option("--max-games", "N", "Games in one call.", min=1, max=10**15)
+    ] = _DEFAULTS.max_games,
     max_streams: Annotated[
         int, _option("--max-streams", "N", "Open calls of one client.", min=1)
     ] = _DEFAULTS.max_streams,

@@ -157,13 +157,17 @@ def test_the_dask_profile_plays_a_campaign(services, start, solver, tmp_path):
     assert not refused.exists()
 
 
-def test_the_demo_wins_a_real_game(services, start, daemon):
+def test_the_demo_wins_a_real_game_though_its_daemon_is_killed(services, start, own_daemon):
     for program in ("xvfb-run", "xdotool", "sgt-mines"):
         require_program(program)
     stage = (ROOT / "Dockerfile").read_text().partition(f" AS {services['demo']['build']['target']}\n")[2]
     command = json.loads(re.search(r"^CMD (.*)", stage, re.MULTILINE)[1])
     command = moved(command, {"/opt/sweepwise/demo.sh": str(ROOT / "deploy" / "demo.sh")})
-    demo = start([*command, "--json"], subprocess.PIPE, SWEEPWISE_SERVER=daemon, DEMO_GAMES="1")
+    demo = start([*command, "--json"], subprocess.PIPE, SWEEPWISE_SERVER=own_daemon.address, DEMO_GAMES="1")
+    with sw.connect(own_daemon.address) as observer:
+        wait_until(lambda: observer.status().load.open_calls or demo.poll() is not None)
+    own_daemon.kill()
+    own_daemon.start(wait=False)
     assert json.loads(demo.communicate()[0])["result"] == "won"
 
 

@@ -19,7 +19,7 @@ from sweepwise.review import GameReview
 from sweepwise.simulation import GameBatch, Simulation
 from sweepwise.status import StrategyInfo
 from sweepwise_server.engine.control import Control
-from sweepwise_server.strategies.builtin import BUILT_IN
+from sweepwise_server.strategies.builtin import BUILT_IN, SEARCH
 
 
 def engine_digest() -> str:
@@ -34,6 +34,11 @@ def engine_digest() -> str:
 
 def is_built_in(strategy: Strategy) -> bool:
     return strategy.name in BUILT_IN
+
+
+def looks_ahead(strategy: Strategy) -> bool:
+    """Otherwise a built-in strategy's guess costs no more than the map."""
+    return BUILT_IN[strategy.name].logic >= SEARCH
 
 
 def strategies() -> tuple[StrategyInfo, ...]:

@@ -1,11 +1,12 @@
 """Maps an everyday position on the event loop: handing it to a thread would cost more than the count."""
 
+import contextlib
 import time
-from typing import NoReturn
+from collections.abc import Iterator
 
 from sweepwise.analysis import Advice, AnalysisOptions, Deductions, Method, Update
 from sweepwise.position import Position
-from sweepwise_server.engine.control import Control
+from sweepwise_server.engine.control import Control, StopFlag
 from sweepwise_server.service import backend
 
 _MAX_CELLS = 1024
@@ -21,17 +22,21 @@ class _WouldTakeLong(Exception):
 class _Impatient(Control):
     """The engine puts whatever may take long under a deadline, and this gives up there."""
 
-    def until(self, *arguments: object) -> NoReturn:
-        raise _WouldTakeLong
+    rest_is_cheap = False
+
+    @contextlib.contextmanager
+    def until(self, deadline: float, flag: StopFlag) -> Iterator[None]:
+        if not self.rest_is_cheap:
+            raise _WouldTakeLong
+        yield
 
 
 class Shortcut:
     def __init__(self) -> None:
-        self._control = _Impatient()
         self._resting_until = 0.0
 
     def analyze(self, position: Position, options: AnalysisOptions) -> list[Update]:
-        """The whole analysis, or the deductions and the map where a guess must follow, or nothing."""
+        """The whole analysis, or the deductions and the map where a search must follow, or nothing."""
         if time.monotonic() < self._resting_until or not _is_everyday(position, options):
             return []
         started = time.thread_time()
@@ -45,13 +50,17 @@ class Shortcut:
                 self._resting_until = time.monotonic() + _REST_FACTOR * seconds
 
     def _cheap_updates(self, position: Position, options: AnalysisOptions) -> list[Update]:
-        updates = backend.analyze(position, options, self._control)
+        control = _Impatient()
+        updates = backend.analyze(position, options, control)
         deductions = next(updates)
         if not (isinstance(deductions, Deductions) and deductions.complete):
             return []
-        if options.advise and not deductions.safe:
-            return [deductions, next(updates)]
-        return [deductions, *updates]
+        chances = next(updates)
+        control.rest_is_cheap = not backend.looks_ahead(options.strategy)
+        if options.advise and not deductions.safe and not control.rest_is_cheap:
+            return [deductions, chances]
+        *_, advice = updates
+        return [deductions, chances, advice]
 
 
 def is_whole(updates: list[Update]) -> bool:
