@@ -7,6 +7,7 @@ import pytest
 from textual import events
 
 from sweepwise import Cell, FirstClick, GameState, Level, deal
+from sweepwise_tui.model.notice import Notice
 from sweepwise_tui.storage.settings import Theme
 from sweepwise_tui.storage.store import Store
 from tests.tui.driving import coin_flip, known, one_two_one, playing, seeded, winning_moves
@@ -86,6 +87,16 @@ async def test_expert_fits_80x24_and_resizing_loses_nothing(endpoint):
             await player.pilot.resize_terminal(*size)
             await player.until(lambda sign=sign: sign in player.screen)
         assert (player.rows, player.app.screen.board.cursor) == (rows, cursor)
+
+
+async def test_a_long_message_borrows_lines_from_the_board(endpoint):
+    async with playing(endpoint, seeded("expert")) as player:
+        player.app.screen.say(Notice("Six rows follow.", rows=tuple(f"row {n}" for n in range(6))))
+        await player.sees("Six rows follow. row 0 .* row 5")
+        await player.press("escape")
+        await player.until(
+            lambda: re.search(r"^15 ", player.screen, re.MULTILINE) and "help" in player.screen
+        )
 
 
 async def test_a_large_board_scrolls_under_its_labels(endpoint):

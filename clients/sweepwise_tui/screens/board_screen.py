@@ -21,6 +21,7 @@ from sweepwise_tui.view.panel import Line, Panel
 from sweepwise_tui.view.scene import Scene
 
 _LEAP = 5
+_BOTTOM_LINES = 5
 _GRACE_SECONDS = 0.03
 _DIRECTIONS = {"left": ("ha", -1, 0), "down": ("js", 0, 1), "up": ("kw", 0, -1), "right": ("ld", 1, 0)}
 
@@ -73,6 +74,7 @@ class BoardScreen(Screen[None]):
         self._redraw: asyncio.Handle | None = None
         self._awaited: Insight | None = None
         self._warnings = ""
+        self._borrowing = 0
 
     def picture(self) -> Picture:
         raise NotImplementedError
@@ -125,10 +127,15 @@ class BoardScreen(Screen[None]):
         cursor = self.board.cursor
         code = int(picture.position.cells[cursor.y, cursor.x])
         status = bars.status_line(cursor, code, picture.insight, picture.aside, width)
-        notice = self._with_trouble(picture.notice)
-        self._bottom.show(
-            bars.bottom_lines(status, notice, self.FOOTER, width, self._bottom.size.height), skin
-        )
+        self._paint_bottom(status, bars.message_lines(self._with_trouble(picture.notice), width))
+
+    def _paint_bottom(self, status: Line, message: list[Line]) -> None:
+        """Rather than cut a message short, it borrows lines from the board."""
+        needed = min(len(message), self.size.height // 2) if len(message) > _BOTTOM_LINES else 0
+        if needed != self._borrowing:
+            self._bottom.styles.min_height = self._borrowing = needed
+        keys, height = bars.footer(self.FOOTER, self.size.width), self._bottom.size.height
+        self._bottom.show(bars.bottom_lines(status, message, keys, height), self.context.skin)
 
     def _with_trouble(self, notice: Notice) -> Notice:
         self._warnings = f"{self._warnings} {self.context.store.take_warnings()}".strip()

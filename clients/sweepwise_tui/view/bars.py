@@ -65,16 +65,16 @@ def footer(keys: Sequence[Key], width: int) -> Line:
     return spread(spans, [], width, Role.BAR)
 
 
-def bottom_lines(status: Line, notice: Notice, keys: Sequence[Key], width: int, height: int) -> list[Line]:
-    """A long message takes the footer's line, and then the status line's."""
-    message = wrapped(notice.text, _TONES[notice.tone], width)
+def message_lines(notice: Notice, width: int) -> list[Line]:
     rows = [line for row in notice.rows for line in wrapped(row, Role.TEXT, width, indent="   ")]
-    if len(message) + len(rows) > height:
-        rows = [wrapped(row, Role.TEXT, width)[0] for row in notice.rows]
-    message += rows
+    return wrapped(notice.text, _TONES[notice.tone], width) + rows
+
+
+def bottom_lines(status: Line, message: list[Line], keys: Line, height: int) -> list[Line]:
+    """A long message takes the footer's line, and then the status line's."""
     if len(message) >= height:
-        return message[:height]
-    return [status, *message, *[()] * (height - 2 - len(message)), footer(keys, width)][:height]
+        return message
+    return [status, *message, *[()] * (height - 2 - len(message)), keys][:height]
 
 
 def menu_line(key: Key, state: str | None, width: int) -> Line:
