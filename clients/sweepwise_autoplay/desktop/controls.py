@@ -18,6 +18,7 @@ _NUDGE = 3
 _FRESH = 0.002
 """Seconds for which the check of the pointer after one click also serves the next."""
 _TRAIL_INTERVAL = 0.01
+_GLANCE = 0.0001
 _DELIVERY_LIMIT = 10.0
 _FOCUS_LIMIT = 2.0
 _SETTLING = 0.05
@@ -88,14 +89,9 @@ class Controls:
         if self._system.stirred(window):
             self.pause(_SETTLING)
             return False
-        physical = (_MIRRORED[button] if self._swapped else button).value
         self._visited.append(point)
         with self._uninterrupted():
-            if hold:
-                self._hold(point, physical, hold)
-            else:
-                self._system.click(point, physical)
-        self._await_delivery()
+            self._press_and_release(window, point, _MIRRORED[button] if self._swapped else button, hold)
         return True
 
     def click_button(self, window: int, point: Point) -> bool:
@@ -116,24 +112,30 @@ class Controls:
             pyautogui.hotkey(*keys.split("+"))
         return True
 
-    def _hold(self, point: Point, button: str, seconds: float) -> None:
+    def _press_and_release(self, window: int, point: Point, button: Button, hold: float) -> None:
+        """Most games act on the release, so a press that a moving window has spoilt can still be saved."""
+        before, place = self._system.area(window), None
+        self._system.button_down(point, button.value)
         try:
-            pyautogui.mouseDown(*point, button=button)
-            time.sleep(seconds)
-            self.check_user()
+            now = self._await_delivery(point, hold)
+            self._check_pointer(now)
+            place, after = now, self._system.area(window)
+            if before and after and after != before:
+                place = Point(now.x + after.left - before.left, now.y + after.top - before.top)
+                self._visited.append(place)
         finally:
-            # With no place given, so that it does not pull the pointer back from the user.
-            pyautogui.mouseUp(button=button)
+            # Where the user has taken the pointer, it is not pulled back.
+            self._system.button_up(place or pointer(), button.value)
 
-    def _await_delivery(self) -> None:
+    def _await_delivery(self, point: Point, hold: float) -> Point:
         start = time.monotonic()
-        while (waited := time.monotonic() - start) < _DELIVERY_LIMIT:
-            time.sleep(min(max(waited / 4, 0.0001), 0.01))
-            place, pending = self._system.pointer_state()
-            if not pending:
-                self._check_pointer(place)
-                return
-        raise Stopped("a click was not delivered: a mouse button is held, or the desktop hangs")
+        time.sleep(max(hold, _GLANCE))
+        while (now := self._system.pointer_after_press(point)) is None:
+            waited = time.monotonic() - start
+            if waited > _DELIVERY_LIMIT:
+                raise Stopped("a click was not delivered: the desktop hangs, or a program holds the mouse")
+            time.sleep(min(waited / 4, 0.01))
+        return now
 
     def _check_pointer(self, now: Point) -> None:
         self._checked_at = time.monotonic()

@@ -42,12 +42,15 @@ class WindowSystem(ABC):
     def buttons_swapped(self) -> bool:
         return False
 
-    def click(self, point: Point, button: str) -> None:
-        pyautogui.click(*point, button=button)
+    def button_down(self, point: Point, button: str) -> None:
+        pyautogui.mouseDown(*point, button=button)
 
-    def pointer_state(self) -> tuple[Point, bool]:
-        """Its place, and whether a click is still on its way, so that a move would take the click along."""
-        return pointer(), False
+    def button_up(self, point: Point, button: str) -> None:
+        pyautogui.mouseUp(*point, button=button)
+
+    def pointer_after_press(self, point: Point) -> Point | None:
+        """Where the pointer is, or None while the press at `point` is still on its way."""
+        return pointer()
 
     def stirred(self, window: int) -> bool:
         """Whether this window has moved, or another is about to appear, since the last call."""

@@ -1,6 +1,7 @@
 """Windows under X11, over pyautogui's own connection, so that questions and input stay in order."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import pyautogui
@@ -12,7 +13,6 @@ from sweepwise_autoplay.desktop.screen import Point
 from sweepwise_autoplay.desktop.windows import WindowSystem, pointer
 from sweepwise_autoplay.vision.grid import Box
 
-_BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask
 _FROM_A_PAGER = 2
 
 
@@ -91,21 +91,20 @@ class X11(WindowSystem):
     def buttons_swapped(self) -> bool:
         return bool(self._display.get_pointer_mapping()[0] == 3)
 
-    def click(self, point: Point, button: str) -> None:
-        # pyautogui waits for the server after each step, and there the user's move could come between
-        # ours and the press. Its backend is called with those waits held back, and sends one packet.
-        self._display.sync = lambda: None
-        try:
-            self._backend._click(*point, button)
-        finally:
-            del self._display.sync
-            self._display.flush()
+    def button_down(self, point: Point, button: str) -> None:
+        # A click-to-focus window manager freezes the pointer at each press, and replays the press later,
+        # wherever the pointer is by then. This step of one pixel shows only once it has.
+        with self._one_packet():
+            self._backend._mouseDown(*point, button)
+            self._backend._moveTo(point.x + (-1 if point.x else 1), point.y)
 
-    def pointer_state(self) -> tuple[Point, bool]:
-        # A click-to-focus window manager freezes the pointer at each press and replays the press later,
-        # wherever the pointer is by then. Until it has, the server still reports the button as down.
-        state = self._root.query_pointer()
-        return Point(state.root_x, state.root_y), bool(state.mask & _BUTTONS)
+    def button_up(self, point: Point, button: str) -> None:
+        with self._one_packet():
+            self._backend._mouseUp(*point, button)
+
+    def pointer_after_press(self, point: Point) -> Point | None:
+        now = pointer()
+        return None if now == point else now
 
     def stirred(self, window: int) -> bool:
         self._take_news()
@@ -123,6 +122,16 @@ class X11(WindowSystem):
             self._trail_end = (last, sum(step.time == last for step in steps))
         # The server notes each press as a step to (0, 0).
         return [Point(step.x, step.y) for step in steps[seen:] if step.x or step.y]
+
+    @contextmanager
+    def _one_packet(self) -> Iterator[None]:
+        """pyautogui waits for the server after each step, where a user's move could precede the press."""
+        self._display.sync = lambda: None
+        try:
+            yield
+        finally:
+            del self._display.sync
+            self._display.flush()
 
     def _take_news(self) -> None:
         for _ in range(self._display.pending_events()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,27 +12,27 @@ from sweepwise_autoplay.vision import read_text
 from sweepwise_autoplay.vision.grid import Box
 
 NEW_GAME_WORDS = ("new game", "play again", "new", "try again", "restart", "start over", "retry", "reset")
-DISMISS_WORDS = ("ok", "close", "done", "continue", "no")
-WON_WORDS = ("you win", "you won", "congratulations", "victory")
-LOST_WORDS = ("you lose", "you lost", "game over")
+DISMISS_WORDS = ("ok", "close", "done", "continue")
 
 _EDGE = 24
 _FACE_SIDES = range(12, 129)
 
 
-def find_label(shot: Shot, words: Sequence[str], board: Box | None = None) -> Point | None:
-    """The place of the first of `words` that is written in the picture, outside the board."""
+def find_labels(shot: Shot, words: Sequence[str], board: Box | None = None) -> dict[str, Point]:
+    """Those of `words` that are written in the picture, outside the board, in order and with their places."""
     pixels = shot.rgb.copy()
     if board is not None:
         shot.placement.pixels(board).crop(pixels)[:] = 128
-    lines = read_text(pixels)
-    for word in words:
-        for line in lines:
-            if (share := _place_in_line(word, line.text)) is not None:
-                return shot.placement.point(
-                    line.box.left + share * line.box.width, line.box.top + line.box.height / 2
-                )
-    return None
+    found: dict[str, Point] = {}
+    for word, line in product(words, read_text(pixels)):
+        if (share := _place_in_line(word, line.text)) is not None:
+            x, y = line.box.left + share * line.box.width, line.box.top + line.box.height / 2
+            found.setdefault(word, shot.placement.point(x, y))
+    return found
+
+
+def find_label(shot: Shot, words: Sequence[str], board: Box | None = None) -> Point | None:
+    return next(iter(find_labels(shot, words, board).values()), None)
 
 
 def _place_in_line(word: str, text: str) -> float | None:

@@ -39,7 +39,7 @@ class Clicker:
         """Returns the board after all of the moves, or as soon as the game is over or another has begun."""
         fruitless, progress_at = 0, time.monotonic()
         while todo := [move for move in moves if not move.is_done(reading.labels)]:
-            before = reading
+            before, place = reading, self._view.area
             sent, reading = self.try_once(todo, before)
             if _is_over(before, reading):
                 break
@@ -48,7 +48,7 @@ class Clicker:
                 fruitless, progress_at = 0, time.monotonic()
             elif sent:
                 fruitless += 1
-            if sent and sent[0].action is not Action.CHORD:
+            if sent and sent[0].action is not Action.CHORD and self._view.area == place:
                 self._pace.clicked([_shows(move, before, reading) for move in sent])
             if sent and not missed:
                 self._chord_works |= sent[0].action is Action.CHORD

@@ -1,7 +1,6 @@
 """Gets the game's own dialogs out of the way."""
 
 import time
-from collections.abc import Sequence
 
 from sweepwise_autoplay.desktop.controls import Controls
 from sweepwise_autoplay.desktop.screen import Screen
@@ -34,11 +33,6 @@ class Dialogs:
                 raise DialogShown("a dialog of the game does not close")
         return bool(dialogs)
 
-    def banner_says(self, words: Sequence[str]) -> bool:
-        """Whether one of them is written where the board should be."""
-        shot = self._screen.grab(self._view.area)
-        return shot is not None and find_label(shot, words) is not None
-
     def _ask(self, dialog: int) -> bool:
         self._system.close(dialog)
         return True
@@ -52,7 +46,7 @@ class Dialogs:
     def _click_button(self, dialog: int) -> bool:
         area = self._system.area(dialog)
         shot = self._screen.grab(area) if area else None
-        point = find_label(shot, (*DISMISS_WORDS, *NEW_GAME_WORDS)) if shot else None
+        point = find_label(shot, (*DISMISS_WORDS, "no", *NEW_GAME_WORDS)) if shot else None
         return point is not None and self._controls.click_button(dialog, point)
 
     def _is_open(self, dialog: int) -> bool:

@@ -12,8 +12,9 @@ from sweepwise.errors import ImpossiblePosition
 from sweepwise.position import Position
 from sweepwise.rules import COVERED, FLAG, MINE
 from sweepwise_autoplay.desktop.errors import Stopped
-from sweepwise_autoplay.playing.buttons import LOST_WORDS, NEW_GAME_WORDS, WON_WORDS
-from sweepwise_autoplay.playing.clicker import Clicker
+from sweepwise_autoplay.playing.banner import LOST_WORDS, WON_WORDS, Banner
+from sweepwise_autoplay.playing.buttons import NEW_GAME_WORDS
+from sweepwise_autoplay.playing.clicker import Clicker, Ignored
 from sweepwise_autoplay.playing.dialogs import Dialogs
 from sweepwise_autoplay.playing.first_click import FirstClickRule
 from sweepwise_autoplay.playing.moves import Action, moves_of, plan, unflagged
@@ -39,6 +40,7 @@ class Table:
     lookout: Lookout
     clicker: Clicker
     dialogs: Dialogs
+    banner: Banner
     solve: Callable[[Position], Analysis]
     first_click: FirstClickRule
     flags: bool
@@ -64,6 +66,7 @@ class Game:
     def play(self) -> None:
         """Fills in `result`. Where it raises, that is the result of an aborted game."""
         table = self._table
+        table.banner.remember_window()
         table.clicker.clicks = 0
         table.view.stopwatch.restart()
         try:
@@ -83,10 +86,10 @@ class Game:
                 if self._guess is None and self._safe_left == 0:
                     return Outcome.WON  # The dialog stays, for the user to enter a name.
                 self._table.dialogs.close_all()
-            except Unreadable:
+            except (Unreadable, Ignored) as error:
                 if outcome := self._unseen_outcome():
                     return outcome
-                if self._troubled_too_long():
+                if isinstance(error, Ignored) or self._troubled_too_long():
                     raise
         raise Stopped("the game keeps hiding its board")
 
@@ -200,16 +203,22 @@ class Game:
     def _unseen_outcome(self) -> Outcome | None:
         """Some games paint their verdict over the board, or their mines in a way that is new."""
         reading = self._table.view.reading
-        if reading is not None:
-            unsettled = {*reading.doubtful, *unflagged(reading.labels)}
-            return Outcome.WON if self._last_mines and self._last_mines >= unsettled else None
-        if self._guess is None and self._safe_left == 0:
+        if reading is None and self._guess is None and self._safe_left == 0:
             return Outcome.WON
-        if self._table.dialogs.banner_says(WON_WORDS):
+        if (
+            reading
+            and self._last_mines
+            and self._last_mines >= {*reading.doubtful, *unflagged(reading.labels)}
+        ):
+            return Outcome.WON
+        words = self._table.banner.words()
+        if words.keys() & WON_WORDS:
             return Outcome.WON
         # An offer of another game means a loss, unless the guess was the last cell.
-        words = (*LOST_WORDS, *NEW_GAME_WORDS) if self._safe_left else LOST_WORDS
-        return self._lose_on(*self._guess) if self._guess and self._table.dialogs.banner_says(words) else None
+        if self._guess and words.keys() & (LOST_WORDS + NEW_GAME_WORDS if self._safe_left else LOST_WORDS):
+            return self._lose_on(*self._guess)
+        self._table.banner.dismiss(words)
+        return None
 
     def _check_not_replayed(self, labels: Labels) -> None:
         if self._previous is None or self._previous.shape != labels.shape:

@@ -1,7 +1,7 @@
 """Starts the next game, by whichever way works, and remembers that way."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from sweepwise.rules import COVERED
 from sweepwise_autoplay.desktop.controls import Controls
 from sweepwise_autoplay.desktop.errors import Stopped
 from sweepwise_autoplay.desktop.screen import Point
-from sweepwise_autoplay.playing.buttons import DISMISS_WORDS, NEW_GAME_WORDS, find_face, find_label
+from sweepwise_autoplay.playing.banner import Banner
+from sweepwise_autoplay.playing.buttons import NEW_GAME_WORDS, find_face, find_label
 from sweepwise_autoplay.playing.dialogs import Dialogs
+from sweepwise_autoplay.playing.patience import is_clear
 from sweepwise_autoplay.playing.view import BoardView
 from sweepwise_autoplay.vision.reading import Labels, Reading, State
 
@@ -21,16 +23,18 @@ Way = str | Point
 _USUAL_KEYS = ("f2", "n", "ctrl+r", "r", "ctrl+n", "enter", "space")
 _ANSWER_TIME = 1.0
 _KNOWN_WAY_TIME = 5.0
+_FADING = 0.5
 _STANDS = 0.05
 
 
 class Restarter:
     def __init__(
-        self, view: BoardView, controls: Controls, dialogs: Dialogs, given: str | Point | None
+        self, view: BoardView, controls: Controls, dialogs: Dialogs, banner: Banner, given: str | Point | None
     ) -> None:
         self._view = view
         self._controls = controls
         self._dialogs = dialogs
+        self._banner = banner
         self._given = self._in_window(given) if isinstance(given, Point) else given
         self._known: Way | None = None
         self._replaying: set[Way] = set()
@@ -39,6 +43,8 @@ class Restarter:
         """`ended` is the last position of the game before."""
         # A second round, because a dialog that was late can have swallowed the right way.
         for _ in range(2):
+            if self._clear_banner() and (reading := self._new_game(ended)):
+                return reading
             for way in self._ways():
                 if way in self._replaying:
                     continue
@@ -62,6 +68,14 @@ class Restarter:
         self._replaying.add(self._known)
         self._known = None
 
+    def _clear_banner(self) -> bool:
+        reading = self._view.look()
+        shows_end = reading is not None and is_clear(reading) and reading.state in (State.WON, State.LOST)
+        if shows_end or self._view.window.dialogs() or not self._banner.dismiss(self._banner.words()):
+            return False
+        self._controls.pause(_FADING)
+        return True
+
     def _ways(self) -> Iterator[Way]:
         if self._given is not None:
             yield self._given
@@ -70,16 +84,10 @@ class Restarter:
             yield self._known
         if (shot := self._view.window_shot()) and (face := find_face(shot, self._view.area)):
             yield self._in_window(face)
-        yield from self._button(NEW_GAME_WORDS)
-        if self._view.look() is None:
-            # A banner over the board may have to go before any other way works.
-            yield from self._button(DISMISS_WORDS)
-        yield from _USUAL_KEYS
-
-    def _button(self, words: Sequence[str]) -> Iterator[Way]:
         board = self._view.area if self._view.look() else None
-        if (shot := self._view.window_shot()) and (label := find_label(shot, words, board)):
+        if (shot := self._view.window_shot()) and (label := find_label(shot, NEW_GAME_WORDS, board)):
             yield self._in_window(label)
+        yield from _USUAL_KEYS
 
     def _in_window(self, point: Point) -> Point:
         window = self._view.window.area()

@@ -9,6 +9,7 @@ from sweepwise_autoplay.desktop.controls import Controls
 from sweepwise_autoplay.desktop.errors import Stopped, UserTookOver
 from sweepwise_autoplay.desktop.screen import Point, Screen
 from sweepwise_autoplay.desktop.windows import WindowSystem
+from sweepwise_autoplay.playing.banner import Banner
 from sweepwise_autoplay.playing.clicker import Clicker
 from sweepwise_autoplay.playing.dialogs import Dialogs
 from sweepwise_autoplay.playing.first_click import FirstClickRule
@@ -44,9 +45,12 @@ class Series:
         self._controls = controls = Controls(screen, system)
         lookout = Lookout(view, controls)
         dialogs = Dialogs(view, screen, system, controls)
+        banner = Banner(view, controls)
         clicker = Clicker(view, controls, lookout)
-        self._table = Table(view, lookout, clicker, dialogs, solve, settings.first_click, settings.flags)
-        self._restarter = Restarter(view, controls, dialogs, settings.restart)
+        self._table = Table(
+            view, lookout, clicker, dialogs, banner, solve, settings.first_click, settings.flags
+        )
+        self._restarter = Restarter(view, controls, dialogs, banner, settings.restart)
 
     def play(self, report: Callable[[GameResult], None]) -> None:
         """Whatever stops it is raised, after the game at hand is reported as aborted."""
