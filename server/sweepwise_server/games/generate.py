@@ -26,7 +26,7 @@ from sweepwise_server.games.referee import (
     start_game,
 )
 from sweepwise_server.games.simulate import TABLES, Table
-from sweepwise_server.jit.kernel import inline, kernel
+from sweepwise_server.jit.kernel import inline, kernel, load_kernels
 from sweepwise_server.strategies.policy import configure
 
 _DEFAULT_SECONDS = 10.0
@@ -117,6 +117,7 @@ def generate_no_guess(
         raise InvalidInput(
             f"the first cell {list(first_cell)} is outside the {level.width}x{level.height} board"
         )
+    load_kernels()  # Compiling must not count against the budget.
     seconds = time_budget or _DEFAULT_SECONDS
     with TABLES.lend(control) as table:
         table.referee.set_rules(level, FirstClick.SAFE if first_click == FirstClick.ANY else first_click)

@@ -18,6 +18,7 @@ from sweepwise_server.engine.grids import spell_out
 from sweepwise_server.engine.pool import WORKSPACES
 from sweepwise_server.engine.sample import sample, seed_samples
 from sweepwise_server.engine.workspace import COUNTED, IMPOSSIBLE, MAX_STATES, WRONG_TOTAL
+from sweepwise_server.jit.kernel import load_kernels
 
 _DEFAULT_SECONDS = 10.0
 
@@ -35,6 +36,7 @@ def sample_layout(
         if not (0 <= x < position.width and 0 <= y < position.height):
             raise InvalidInput(f"cell [{x}, {y}] is outside the {position.width}x{position.height} board")
         cells[y, x] = UNNUMBERED if cells[y, x] == COVERED else cells[y, x]
+    load_kernels()  # Compiling must not count against the budget.
     deadline = time.monotonic() + (time_budget or _DEFAULT_SECONDS)
     with WORKSPACES.lend(control) as workspace:
         with control.until(deadline, workspace.stop):

@@ -100,7 +100,7 @@ class _Kernel:
         self.__name__ = f"{function.__module__}.{function.__name__}"
         *arguments, returns = map(_declared, inspect.get_annotations(function).values())
         self._signature = returns(*arguments)
-        self._function = function
+        self._function, self._is_ready = function, False
         self._slot = ctypes.c_void_p()
         llvmlite.binding.add_symbol(self.__name__, ctypes.addressof(self._slot))
         _register(self, lambda _: self._signature, self._lower_call)
@@ -127,8 +127,10 @@ class _Kernel:
         self._entry = compiled.entry_point
 
     def __call__(self, *arguments: Any) -> Any:
-        if _unloaded:
+        if not self._is_ready:
+            # Those that it calls were defined with it, so it need not wait for modules imported later.
             load_kernels()
+            self._is_ready = True
         return self._entry(*arguments)
 
 

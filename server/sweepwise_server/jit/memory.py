@@ -79,7 +79,8 @@ class Struct:
 
         scalars: dict[type, Any] = {int: np.dtype(np.int64), float: np.dtype(np.float64)}
         cls.fields = {
-            name: Field(scalars.get(kind, kind)) for name, kind in inspect.get_annotations(cls).items()
+            name: Field(cast(Any, scalars.get(kind, kind)))
+            for name, kind in inspect.get_annotations(cls).items()
         }
         cls.fields |= {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
         end = 0

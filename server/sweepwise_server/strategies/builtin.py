@@ -26,6 +26,7 @@ _RANGES = {
     "margin": (0, 1),
     "trust": (0, 1),
     "first_budget": (0, 1000),
+    "safe_budget": (1.5, 1000),
     "work": (0, 10**10),
 }
 _BEST = {
@@ -35,9 +36,10 @@ _BEST = {
     "breadth": 10,
     "replies": 3,
     "depth": 2,
-    "margin": 0.015,
+    "margin": 0.03,
     "trust": 0.8,
     "first_budget": 60,
+    "safe_budget": 4,
     "work": 1_000_000,
 }
 _FAST = _BEST | {"endgame": 500, "breadth": 8, "depth": 1, "work": 100_000}

@@ -9,19 +9,16 @@ from sweepwise_server.engine.board import mines_around, show, undo, unknown_arou
 from sweepwise_server.engine.count import count, settle_certain
 from sweepwise_server.engine.deduce import apply_single_rules
 from sweepwise_server.engine.workspace import COUNTED
-from sweepwise_server.jit.bits import count_bits
+from sweepwise_server.jit.bits import count_bits, mix
 from sweepwise_server.jit.kernel import inline, kernel
 from sweepwise_server.strategies.choices import list_choices
 from sweepwise_server.strategies.features import describe
 from sweepwise_server.strategies.network import rate_position
-from sweepwise_server.strategies.player import MAX_DEPTH, Player
+from sweepwise_server.strategies.player import LEAF_MEMO, MAX_DEPTH, Leaf, Player
 
-_BUDGET_FOR_A_SAFE_CELL = 4.0
 _BUDGET_FOR_A_GUESS = 10.0
 _NEGLIGIBLE = 0.002
 """Once the numbers not yet tried are together this unlikely, they are taken to be like the others."""
-_DEAD_DISCOUNT = 0.9
-"""A cell that can show only one number is a risk for nothing."""
 
 
 @kernel
@@ -45,7 +42,7 @@ def _best_reply(player: Player, depth: int, budget: float, log_layouts: float) -
         safety = choices.safety[index]
         if safety > best_value:
             value = expect(player, choices.cell[index], safety, log_layouts, depth + 1, 0.0)
-            if value > best_value:
+            if value > best_value and not player.is_dead:
                 best, best_value = index, value
     if best >= 0 and budget >= 3 * _BUDGET_FOR_A_GUESS:
         safety = choices.safety[best]
@@ -56,41 +53,86 @@ def _best_reply(player: Player, depth: int, budget: float, log_layouts: float) -
 
 
 @kernel
-def _search(player: Player, depth: int, budget: float) -> float:
-    workspace, outlook = player.workspace, player.outlook
-    rated, log_layouts, searched = rate(player), workspace.log_layouts, -1.0
-    if budget < _BUDGET_FOR_A_SAFE_CELL or depth >= MAX_DEPTH or not workspace.board.unknown:
-        return rated
-    if player.work_done > player.work:
-        return rated
+def _search(player: Player, depth: int, budget: float, log_layouts: float) -> float:
+    """Goes one move on from the position just rated. Returns -1 if there is no move to try."""
+    outlook = player.outlook
     if outlook.safe_cell:
-        searched = expect(player, outlook.safe_cell, 1.0, log_layouts, depth + 1, budget - 1)
-    elif outlook.forced_cell:
-        safety = 1 - workspace.risk[outlook.forced_cell]
-        searched = expect(player, outlook.forced_cell, safety, log_layouts, depth + 1, budget - 1)
-    elif budget >= _BUDGET_FOR_A_GUESS:
-        searched = _best_reply(player, depth, budget, log_layouts)
-    return rated if searched < 0 else rated + player.trust * (searched - rated)
+        return expect(player, outlook.safe_cell, 1.0, log_layouts, depth + 1, budget - 1)
+    if outlook.forced_cell:
+        safety = 1 - player.workspace.risk[outlook.forced_cell]
+        return expect(player, outlook.forced_cell, safety, log_layouts, depth + 1, budget - 1)
+    return _best_reply(player, depth, budget, log_layouts)
+
+
+@inline
+def _judge(player: Player, leaf: Leaf) -> None:
+    leaf.value = rate(player)
+    is_solved = not player.workspace.board.unknown
+    leaf.has_safe_cell = is_solved or player.outlook.safe_cell > 0
+    if not is_solved:
+        is_one_move = player.outlook.safe_cell or player.outlook.forced_cell
+        leaf.least_budget = player.safe_budget if is_one_move else _BUDGET_FOR_A_GUESS
+
+
+@kernel
+def start_looking(player: Player) -> None:
+    """Makes the position just counted the root."""
+    player.root, player.root_log_layouts = player.workspace.board.trail_size, player.workspace.log_layouts
+    player.leaf_salt, player.line, player.work_done = mix(player.leaf_salt + 1), 0, 0
+
+
+@inline
+def _weigh_outcome(
+    player: Player, cell: int, number: int, log_scale: float, depth: int, budget: float
+) -> Leaf:
+    """What follows if `cell` shows `number`. The same numbers are often reached in another order."""
+    workspace, board = player.workspace, player.workspace.board
+    line = player.line ^ mix(cell << 4 | number)
+    leaf = player.leaves[line & (LEAF_MEMO - 1)]
+    if (
+        leaf.line == line ^ player.leaf_salt
+        and budget * math.exp(leaf.log_layouts - log_scale) < leaf.least_budget
+    ):
+        return leaf
+    trail_size, outcome = board.trail_size, player.outcomes[depth]
+    show(board, cell, number)
+    fits = count(workspace) == COUNTED and not workspace.hard_parts
+    player.work_done += workspace.effort
+    leaf.line, leaf.log_layouts, leaf.value, leaf.least_budget = (
+        line ^ player.leaf_salt,
+        -math.inf,
+        0.0,
+        math.inf,
+    )
+    if fits:
+        leaf.log_layouts = workspace.log_layouts
+        _judge(player, leaf)
+    budget *= math.exp(leaf.log_layouts - log_scale)
+    if budget >= leaf.least_budget and depth < MAX_DEPTH and player.work_done <= player.work:
+        outcome.log_layouts, outcome.value, outcome.has_safe_cell = (
+            leaf.log_layouts,
+            leaf.value,
+            leaf.has_safe_cell,
+        )
+        player.line, line = line, player.line
+        searched = _search(player, depth, budget, outcome.log_layouts)
+        player.line, leaf = line, outcome
+        outcome.value += player.trust * (searched - outcome.value) * (searched >= 0)
+    undo(board, trail_size)
+    return leaf
 
 
 @kernel
 def expect(player: Player, cell: int, safety: float, log_layouts: float, depth: int, budget: float) -> float:
-    """The win chance of opening `cell` in a position with so many layouts."""
-    workspace, board = player.workspace, player.workspace.board
-    trail_size, fewest = board.trail_size, mines_around(board, cell)
+    """The win chance of opening `cell` in a position with so many layouts. Sets `progress` and `is_dead`."""
+    board, log_scale = player.workspace.board, log_layouts + math.log(safety)
+    fewest = mines_around(board, cell)
     seen, won, progress, chance = 0.0, 0.0, 0.0, 0.0
     for number in range(fewest, fewest + count_bits(unknown_around(board, cell)) + 1):
-        show(board, cell, number)
-        if count(workspace) == COUNTED and not workspace.hard_parts:
-            chance = math.exp(workspace.log_layouts - log_layouts) / safety
-            seen += chance
-            won += chance * _search(player, depth, budget * chance)
-            progress += chance * (player.outlook.safe_cell > 0 or not board.unknown)
-        player.work_done += workspace.effort
-        undo(board, trail_size)
+        leaf = _weigh_outcome(player, cell, number, log_scale, depth, budget)
+        chance = math.exp(leaf.log_layouts - log_scale)
+        seen, won, progress = seen + chance, won + chance * leaf.value, progress + chance * leaf.has_safe_cell
         if seen > 1 - _NEGLIGIBLE:
             break
-    if not seen:
-        return 0.0
-    player.progress = progress / seen
-    return safety * won / seen * (_DEAD_DISCOUNT if chance > 1 - 1e-9 and safety < 1 else 1.0)
+    player.progress, player.is_dead = progress / max(seen, 1e-9), chance > 1 - 1e-9
+    return safety * won / max(seen, 1e-9)

@@ -12,6 +12,7 @@ MAX_DEPTH = 24
 MAX_ENDGAME_CELLS = 62
 MAX_ENDGAME_LAYOUTS = 200_000
 ENDGAME_MEMO = 1 << 20
+LEAF_MEMO = 1 << 12
 OPENING_MEMO = 1 << 16
 
 BY_SAFETY, BY_ENDGAME, BY_FORCED_GUESS, BY_POCKET, BY_LOOK_AHEAD = range(5)
@@ -40,6 +41,17 @@ class Choices(Struct):
     cell = array(np.int32, MAX_CANDIDATES)
     safety = array(np.float64, MAX_CANDIDATES)
     value = array(np.float64, MAX_CANDIDATES)
+
+
+class Leaf(Struct):
+    """A position of the look-ahead."""
+
+    line: int
+    log_layouts: float
+    value: float
+    has_safe_cell: int
+    least_budget: float
+    """What it takes to search on from here."""
 
 
 class Endgame(Struct):
@@ -82,6 +94,7 @@ class Player(Struct):
     replies: int
     trust: float
     first_budget: float
+    safe_budget: float
 
     stated_risk: float
     method: int
@@ -94,6 +107,13 @@ class Player(Struct):
     contenders: int
     progress: float
     """The chance that the cell last searched, if safe, yields another safe cell."""
+    is_dead: int
+    """Whether that cell can show only one number, which makes it a risk for nothing."""
+    line: int
+    """A hash of the numbers assumed since the root."""
+    leaf_salt: int
+    leaves = structs(Leaf, LEAF_MEMO)
+    outcomes = structs(Leaf, MAX_DEPTH + 1)
     memo_salt: int
     """Stands for the settings and the level."""
     memo_key = array(np.int64, OPENING_MEMO)

@@ -5,7 +5,7 @@ from sweepwise_server.jit.kernel import inline, kernel
 from sweepwise_server.strategies.choices import insert_choice, list_choices
 from sweepwise_server.strategies.endgame import solve_region
 from sweepwise_server.strategies.features import describe
-from sweepwise_server.strategies.lookahead import expect
+from sweepwise_server.strategies.lookahead import expect, start_looking
 from sweepwise_server.strategies.player import (
     BY_ENDGAME,
     BY_FORCED_GUESS,
@@ -19,6 +19,8 @@ from sweepwise_server.strategies.simple import safest_cell
 
 _ENDGAME_WORK_A_LAYOUT = 400
 _MOST_CONTENDERS = 5
+_DEAD_DISCOUNT = 0.9
+"""Keeps noise from ever ranking first a cell that tells nothing."""
 
 
 @inline
@@ -52,13 +54,8 @@ def _rank(player: Player, count: int, budget: float) -> bool:
         if index and (player.work_done > player.work or player.workspace.stop[0]):
             break
         if budget or not index or safety > searched.value[0]:
-            insert_choice(
-                searched,
-                count,
-                cell,
-                safety,
-                expect(player, cell, safety, player.root_log_layouts, 1, budget),
-            )
+            value = expect(player, cell, safety, player.root_log_layouts, 1, budget)
+            insert_choice(searched, count, cell, safety, value * (_DEAD_DISCOUNT if player.is_dead else 1.0))
     if budget and (player.work_done > player.work or player.workspace.stop[0]):
         return False
     for index in range(searched.size):
@@ -84,8 +81,7 @@ def look_ahead(player: Player) -> None:
 def start_search(player: Player) -> None:
     """Makes a first choice, in a position whose count has just proved nothing."""
     workspace = player.workspace
-    player.root, player.root_log_layouts = workspace.board.trail_size, workspace.log_layouts
-    player.work_done = player.contenders = 0
+    start_looking(player)
     if workspace.hard_parts:
         _choose(player, BY_SAFETY, safest_cell(player))
         return
