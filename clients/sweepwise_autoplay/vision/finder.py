@@ -1,7 +1,5 @@
 """Picks the board out of everything in a picture that repeats."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PIL import Image
 
@@ -9,48 +7,32 @@ from sweepwise.board import standard_mines
 from sweepwise.cell import Cell
 from sweepwise.rules import COVERED
 from sweepwise_autoplay.vision.blanks import BlankLooks, looks_of
+from sweepwise_autoplay.vision.deciphering import decipher
 from sweepwise_autoplay.vision.errors import HiddenBoard, NoBoard
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.growth import with_open_sides, with_unlined_cells
 from sweepwise_autoplay.vision.hiding import has_hole, is_cut
 from sweepwise_autoplay.vision.labelling import UNKNOWN, Labelling, label_tiles
 from sweepwise_autoplay.vision.lattice import MIN_SIDE, Lattice, grow_lattice
-from sweepwise_autoplay.vision.masks import Mask, count_around
+from sweepwise_autoplay.vision.masks import cells_of, count_around, number_parts
 from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.seeds import Seed, find_seeds
+from sweepwise_autoplay.vision.sighting import Sighting
+from sweepwise_autoplay.vision.sprites import find_sprite_grid, sort_sprites
 from sweepwise_autoplay.vision.tiles import NO_TILE, classify, classify_carefully, cut_tiles
 
 _MAX_SEEDS = 24
 _MAX_CELLS = 40_000
 _SPOT_CHECK = 32
+_LEAST_MERIT = 1
+_CREDIBLE = 40
+_DIALOG_CELLS = 12
 _CONVINCING = 200
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Sighting:
-    grid: Grid
-    looks: Floats
-    labelling: Labelling
-    outlined: Mask
-    hidden: bool
-
-    @property
-    def sound_numbers(self) -> int:
-        labels, doubtful = self.labelling.labels, self.labelling.doubtful
-        return int(((labels > 0) & (labels < COVERED) & (count_around(doubtful) + doubtful == 0)).sum())
-
-    @property
-    def merit(self) -> float:
-        """Numbers that obey the rules say more than size, since squared paper looks like a fresh board."""
-        usual_size = standard_mines(self.grid.width, self.grid.height) is not None
-        evidence = np.sqrt(self.outlined.size) * (3 if usual_size else 1) + 5 * self.sound_numbers
-        proper = ~self.labelling.doubtful & (self.outlined | (self.labelling.labels < COVERED))
-        squareness = min(self.grid.pitch) / max(self.grid.pitch)
-        return float(evidence * (proper.mean() * squareness) ** 6 * (0.5 if self.hidden else 1))
+_MAX_PICTORIAL_SEEDS = 4
 
 
 def locate_board(image: Pixels) -> Sighting:
-    sightings = _sightings(image)
+    sightings = [sighting for sighting in _sightings(image) if sighting.merit > _LEAST_MERIT]
     if not sightings:
         raise NoBoard(
             "no Minesweeper board is in sight: show the whole board, with cells of 12 pixels or more"
@@ -63,11 +45,52 @@ def locate_board(image: Pixels) -> Sighting:
 
 def _sightings(image: Pixels) -> list[Sighting]:
     turned = np.asarray(Image.fromarray(image).transpose(Image.Transpose.TRANSPOSE))
-    seeds, sightings, seen = find_seeds(image, turned), [], set()
+    seeds = find_seeds(image, turned)
+    sightings = _lined_boards(image, turned, seeds)
+    if all(sighting.merit < _CREDIBLE for sighting in sightings):
+        unexplained = [seed for seed in seeds if not any(_explained_by(seed, other) for other in sightings)]
+        sightings += _pictorial_boards(image, unexplained)
+    return sightings
+
+
+def _pictorial_boards(image: Pixels, seeds: list[Seed]) -> list[Sighting]:
+    for _ in range(_MAX_PICTORIAL_SEEDS):
+        if not seeds or seeds[0].strength < 1:
+            break
+        seed, found = seeds[0], find_sprite_grid(image, seeds[0])
+        if found and (sighting := _deciphered(image, *found)):
+            return [sighting]
+        box = seed.box.union(found[0].box) if found else seed.box.grown(seed.box.width)
+        seeds = [other for other in seeds[1:] if not _repeats(other, box, seed.pitch)]
+    return []
+
+
+def _deciphered(image: Pixels, grid: Grid, details: Floats) -> Sighting | None:
+    """A tiled wallpaper looks just like a fresh board, so one with few numbers must have a standard size."""
+    usual_size = standard_mines(grid.width, grid.height) is not None
+    nowhere = np.zeros(details.shape[:2], np.bool_)
+    looks = looks_of(cut_tiles(image, grid, cells_of(~nowhere))).reshape(*nowhere.shape, -1)
+    hidden = None
+    for kinds, odd in sort_sprites(details):
+        if np.bincount(number_parts(odd).ravel())[1:].max(initial=0) > _DIALOG_CELLS:
+            labelling = Labelling(np.full(odd.shape, COVERED, np.uint8), nowhere, nowhere, nowhere)
+            hidden = Sighting(grid, looks, labelling, ~nowhere, hidden=True)
+        elif solution := decipher(kinds):
+            labels, ambiguous = solution
+            unsure = ambiguous | (odd & (count_around(labels < COVERED) > 0))
+            labelling = Labelling(labels, nowhere, unsure, nowhere)
+            sighting = Sighting(grid, looks, labelling, ~nowhere, hidden=False, deciphered=True)
+            if usual_size or (sighting.sound_numbers >= 30 and (labels == 0).any()):
+                return sighting
+    return hidden if usual_size else None
+
+
+def _lined_boards(image: Pixels, turned: Pixels, seeds: list[Seed]) -> list[Sighting]:
+    sightings, seen = [], set()
     for _ in range(_MAX_SEEDS):
         if not seeds:
             break
-        seed = seeds.pop(0)
+        seed, *seeds = seeds
         seeds = [other for other in seeds if not _repeats(other, seed.box, seed.pitch)]
         lattice = grow_lattice(image, turned, seed)
         if lattice is None or (grid := lattice.part(lattice.block)) in seen:
@@ -138,14 +161,22 @@ def _inspect(image: Pixels, lattice: Lattice) -> Sighting | None:
     tiles, shape = cut_tiles(image, grid, cells), (grid.height, grid.width)
     looks, chances = looks_of(tiles).reshape(*shape, -1), classify_carefully(tiles).reshape(*shape, -1)
     labelling = label_tiles(np.full(shape, UNKNOWN, np.uint8), looks, chances, BlankLooks())
-    if not _is_minesweeper(labelling):
+    if not (_is_minesweeper(labelling) and _has_even_cover(labelling, looks)):
         return None
-    hidden = has_hole(outlined, labelling) or is_cut(image, lattice, labelling, looks)
+    hidden = has_hole(outlined, labelling, looks) or is_cut(image, lattice, labelling, looks)
     return Sighting(grid, looks, labelling, outlined, hidden)
 
 
 def _is_minesweeper(labelling: Labelling) -> bool:
-    """A calendar or a sudoku breaks the rules all over."""
-    numbers = (labelling.labels > 0) & (labelling.labels < COVERED)
-    unreadable = labelling.foreign | labelling.unsure
-    return bool(unreadable.mean() < 0.2 and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)
+    """A sudoku breaks the rules all over, and a calendar's two-digit numbers would be too many mines."""
+    labels = labelling.labels
+    numbers = (labels > 0) & (labels < COVERED)
+    readable = (labelling.foreign | labelling.unsure).mean() < 0.2 and np.mean(labels > COVERED) < 0.4
+    return bool(readable and labelling.broken.sum() <= 0.3 * numbers.sum() + 2)
+
+
+def _has_even_cover(labelling: Labelling, looks: Floats) -> bool:
+    """Covered tiles resemble each other, unlike patches of a photograph. Two apart suits a chequer."""
+    covered = labelling.labels == COVERED
+    gaps = np.abs(looks[:, 2:] - looks[:, :-2]).mean(axis=2)[covered[:, 2:] & covered[:, :-2]]
+    return len(gaps) < 8 or bool(np.median(gaps) < 20)

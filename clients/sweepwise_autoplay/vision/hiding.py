@@ -18,10 +18,12 @@ _SLIVERS = ((0.06, 0.12), (0.12, 0.25), (0.2, 0.4))
 """The thinnest is not held against a board of a standard size."""
 
 
-def has_hole(outlined: Mask, labelling: Labelling) -> bool:
+def has_hole(outlined: Mask, labelling: Labelling, looks: Floats) -> bool:
     """Whether something that spans several cells lies on the board. Empty cells may have no outline."""
-    odd = labelling.foreign | (~outlined & (labelling.labels == COVERED))
-    return bool((np.bincount(number_parts(odd).ravel())[1:] >= 4).any())
+    covered = labelling.labels == COVERED
+    odd = covered & ~outlined
+    odd[odd] = distances(looks[odd], looks[covered & outlined]).min(axis=1, initial=np.inf) > 3 * SAME_LOOK
+    return bool((np.bincount(number_parts(odd | labelling.foreign).ravel())[1:] >= 4).any())
 
 
 def is_cut(image: Pixels, lattice: Lattice, labelling: Labelling, looks: Floats) -> bool:

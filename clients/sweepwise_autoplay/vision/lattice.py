@@ -68,7 +68,7 @@ def _find_lines(band: Pixels, start: int, end: int, pitch: float) -> tuple[int, 
     inset = round(pitch * (0.4 if end - start > 5.5 * pitch else -0.25))
     start, end = max(start + inset, 0), min(end - inset, width)
     profile = _line_profile(band[:, start:end], pitch)
-    pitch = _exact_pitch(profile, pitch)
+    pitch = exact_pitch(profile, pitch)
     measured = _follow(profile, pitch)
     if len(measured) < 3:
         return ()
@@ -98,12 +98,14 @@ def _weaker_rows(edges: Floats | Lines) -> Lines:
     return mean
 
 
-def _exact_pitch(profile: Lines, pitch: float) -> float:
-    pitches = pitch + np.linspace(-1, 1, 41) * max(0.8, 0.03 * pitch)
-    turns = np.exp(2j * np.pi * np.arange(len(profile)) / pitches[:, None])
+def exact_pitch(profile: Lines, pitch: float) -> float:
     centred = profile - profile.mean()
-    power = sum(np.abs(turns**harmonic @ centred) ** 2 for harmonic in (1, 2, 3))
-    return float(pitches[np.argmax(power)])
+    for reach in (max(0.8, 0.03 * pitch), 0.05):
+        pitches = pitch + np.linspace(-reach, reach, 31)
+        turns = np.exp(2j * np.pi * np.arange(len(profile)) / pitches[:, None])
+        power = sum(np.abs(turns**harmonic @ centred) ** 2 for harmonic in (1, 2, 3))
+        pitch = float(pitches[np.argmax(power)])
+    return pitch
 
 
 def _follow(profile: Lines, pitch: float) -> Lines:

@@ -58,6 +58,7 @@ class BoardReader:
         grid, labelling = sighting.grid.moved(max(region.left, 0), max(region.top, 0)), sighting.labelling
         self._recount(image, grid, labelling.labels)
         self._shape, self._looks = labelling.labels.shape, sighting.looks
+        self._deciphered = sighting.deciphered
         self._local_grid = grid.moved(-grid.xs[0], -grid.ys[0])
         self._chances = np.zeros((*self._shape, NO_TILE + 1), np.float32)
         self._prints = fingerprints(grid.box.crop(image), self._local_grid)
@@ -88,7 +89,9 @@ class BoardReader:
         known = self._settled.copy()
         entries = [self._table.get(row.tobytes(), _NOT_SEEN) for row in prints[changed]]
         known[changed], self._looks[changed] = zip(*entries, strict=True)
-        known[_lone_zeros(known) & (self._opened != 0)] = UNKNOWN
+        if self._deciphered and (known[changed] == UNKNOWN).any():
+            raise BoardLost("a tile of a new look must be worked out from the whole board")
+        known[_lone_zeros(known) & (self._opened != 0) & (not self._deciphered)] = UNKNOWN
         unseen = (known == UNKNOWN) & (changed | ~self._classified)
         if (unseen & changed).mean() > 0.4:
             self._check_lines(crop)
@@ -139,13 +142,12 @@ class BoardReader:
         return altered
 
     def _half_painted(self, labelling: Labelling, known: Labels) -> Mask:
-        """Several blank tiles of a new look among covered ones: an opening whose numbers are yet to come."""
-        odd = (known == UNKNOWN) & (labelling.labels == COVERED)
-        if odd.sum() > 2 and (known == COVERED).any():
-            odd[odd] = self._blank_looks.distance(COVERED, self._looks[odd]) > 3 * SAME_LOOK
-            if odd.sum() > 2:
-                return odd
-        return np.zeros_like(odd)
+        """Covered cells at an opening whose numbers are yet to come, be its look known or new."""
+        covered = labelling.labels == COVERED
+        odd = covered & (known == UNKNOWN) & (known == COVERED).any()
+        odd[odd] = self._blank_looks.distance(COVERED, self._looks[odd]) > 3 * SAME_LOOK
+        odd |= covered & (count_around(labelling.labels == 0) > 0)
+        return odd if odd.sum() > 2 else np.zeros_like(odd)
 
     def _conclude(self, grid: Grid, labelling: Labelling, doubtful: Mask, hovered: Cell | None) -> Reading:
         labels = labelling.labels

@@ -67,4 +67,4 @@ def _is_fragment(line: Box, mark: Box) -> bool:
     dash = (
         mark.height < min(_MIN_HEIGHT, mark.width) and line.top + slack < mark.top < line.bottom - 2 * slack
     )
-    return (dash and mark.width < line.height) or mark.height > line.height / 3
+    return mark.width < 1.2 * line.height and (dash or mark.height > line.height / 3)
