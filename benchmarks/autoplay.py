@@ -131,6 +131,12 @@ def check_speed(board, name, won, level):
         board.note(f"       {name} won game of {level}: {figure}")
         return None
     board.check(f"{name} won Expert game", figure, "under 3 s", median < 3)
+    # An upper bound: it includes every look at a frame that the game had not finished.
+    look = 1000 * statistics.median(
+        line["seconds"] * (line["shares"]["capture"] + line["shares"]["reading"]) / line["looks"]
+        for line in won
+    )
+    board.note(f"       {name} capture and reading, over all frames of one position: {look:.1f} ms")
     return median
 
 

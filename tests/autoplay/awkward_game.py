@@ -14,7 +14,9 @@ INK = ["", "blue", "darkgreen", "red", "navy", "brown", "teal", "black", "grey30
 parser = argparse.ArgumentParser()
 parser.add_argument("--drop", type=int, default=0, help="ignore every Nth click")
 parser.add_argument("--frame", type=int, default=0, help="notice the button only every N ms")
-parser.add_argument("--banner", action="store_true", help="paint the verdict over the board")
+parser.add_argument(
+    "--banner", choices=["Play again", "OK"], help="the button under a verdict over the board"
+)
 parser.add_argument("--unlucky", action="store_true", help="put a mine under every first click")
 parser.add_argument("--log", type=argparse.FileType("w"), required=True)
 
@@ -29,7 +31,10 @@ class AwkwardGame(tk.Tk):
         self.canvas = tk.Canvas(self, width=WIDTH * TILE + 1, height=HEIGHT * TILE + 1, highlightthickness=0)
         self.canvas.pack(padx=20, pady=20)
         self.banner = tk.Frame(self, background="white")
-        tk.Button(self.banner, text="Play again", font=("DejaVu Sans", -16), command=self.next).pack(
+        self.verdict = tk.Label(self.banner, background="white", font=("DejaVu Sans", -18))
+        self.verdict.pack(expand=True)
+        action = self.banner.place_forget if options.banner == "OK" else self.next
+        tk.Button(self.banner, text=options.banner, font=("DejaVu Sans", -16), command=action).pack(
             expand=True
         )
         self.bind("n", lambda _: self.next())
@@ -94,6 +99,7 @@ class AwkwardGame(tk.Tk):
         self.over = True
         self.log(f"{verdict} {self.seed}")
         if self.options.banner:
+            self.verdict["text"] = "Game over" if verdict == "lost" else ""
             self.banner.place(relx=0.15, rely=0.3, relwidth=0.7, relheight=0.5)
 
     def draw(self):

@@ -50,16 +50,21 @@ def test_a_button_that_deals_the_same_layout_makes_no_new_game(play):
     assert verdicts(events) == [[claimed[0], "0"], [claimed[1], "1"]]
 
 
-def test_goes_on_past_a_banner_inside_the_window(play):
-    player, events = play(["--banner"], "--games", 2)
+def test_first_clicks_that_lose_had_a_stated_risk_and_count_once_a_layout(play):
+    player, events = play(["--unlucky"], "--games", 2)
+    lines = results(player)
+    assert [layout for _, layout in verdicts(events)] == ["0", "0", "1"]
+    for line in lines:
+        assert (line["result"], line["guesses"], line["clicks"]) == ("lost", 1, 1)
+        assert line["fatal_risk"] == pytest.approx(14 / 120)
+
+
+@pytest.mark.parametrize(("habits", "result"), [(["Play again"], "won"), (["OK", "--unlucky"], "lost")])
+def test_goes_on_past_a_banner_inside_the_window(play, habits, result):
+    player, events = play(["--banner", *habits], "--games", 2)
     claimed = [line["result"] for line in results(player)]
-    assert verdicts(events) == [[claimed[0], "0"], [claimed[1], "1"]]
-
-
-def test_a_first_click_that_loses_had_a_stated_risk(play):
-    [line] = results(play(["--unlucky"])[0])
-    assert (line["result"], line["guesses"], line["clicks"]) == ("lost", 1, 1)
-    assert line["fatal_risk"] == pytest.approx(14 / 120)
+    assert claimed[0] == result
+    assert [verdict for verdict, _ in verdicts(events)] == claimed
 
 
 def test_a_restart_place_outside_the_window_is_not_clicked(play, stage):

@@ -6,6 +6,7 @@ import pytest
 
 from tests.autoplay.real_games import AceMinesweeper, GnomeMines, SgtMines
 from tests.autoplay.stage import eventually
+from tests.support import require_program
 
 
 def play_until_won(stage, daemon, game):
@@ -55,6 +56,18 @@ def test_flags_the_mines_where_the_win_demands_it(stage, daemon, open_game):
     assert game.wins() == sum(line["result"] == "won" for line in lines)
     assert lines[-1]["mines"] == 45
     assert all(line["fatal_risk"] > 0 for line in lines if line["result"] == "lost")
+
+
+def test_joins_a_game_with_wrong_flags_and_swapped_buttons(stage, daemon, open_game):
+    game = open_game(SgtMines, "16x16n40#1")
+    left, top, width, height = stage.area(game.window)
+    stage.run("xdotool", "mousemove", left + width // 2 + 5, top + height // 2 + 5, "click", 1)
+    for column in range(8):
+        stage.run("xdotool", "sleep", 0.05, "mousemove", left + 40 + 20 * column, top + 66, "click", 3)
+    assert eventually(lambda: re.search(r"Marked: ?[5-8]", game.status_bar()))
+    stage.run(require_program("xmodmap"), "-e", "pointer = 3 2 1")
+    assert [line["result"] for line in game.results(stage.autoplay(daemon, "--json"))] == ["won"]
+    assert game.wins() == 1
 
 
 def test_plays_with_flags_and_a_given_restart_key(stage, daemon, open_game):

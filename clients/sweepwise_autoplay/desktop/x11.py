@@ -93,10 +93,11 @@ class X11(WindowSystem):
 
     def button_down(self, point: Point, button: str) -> None:
         # A click-to-focus window manager freezes the pointer at each press, and replays the press later,
-        # wherever the pointer is by then. This step of one pixel shows only once it has.
+        # wherever the pointer is by then. This step of one pixel shows only once it has. It is upright,
+        # since a sideways drag would select a digit on a web page.
         with self._one_packet():
             self._backend._mouseDown(*point, button)
-            self._backend._moveTo(point.x + (-1 if point.x else 1), point.y)
+            self._backend._moveTo(point.x, point.y + (-1 if point.y else 1))
 
     def button_up(self, point: Point, button: str) -> None:
         with self._one_packet():

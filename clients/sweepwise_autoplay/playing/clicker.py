@@ -13,6 +13,7 @@ from sweepwise_autoplay.vision.reading import Reading, State
 
 _TRIES = 8
 """Rounds with no effect before giving up: enough for the pace to reach its slowest."""
+_DOUBLE_CLICK = 0.55
 _TOGGLE_PATIENCE = 1.0
 """A right click that was only late would be undone by its repeat."""
 
@@ -30,6 +31,8 @@ class Clicker:
         self._pace = Pace()
         self._chord_buttons = [Button.LEFT, Button.MIDDLE]
         self._chord_works = False
+        self._last_move: Move | None = None
+        self._last_click_at = 0.0
 
     @property
     def can_chord(self) -> bool:
@@ -65,6 +68,9 @@ class Clicker:
 
     def try_once(self, moves: Sequence[Move], before: Reading) -> tuple[list[Move], Reading]:
         """Returns the moves that were clicked, and the board once they show or seem not to."""
+        if moves[0] == self._last_move:
+            # A quick repeat would be a double click, which means something else.
+            self._controls.pause(max(self._last_click_at + _DOUBLE_CLICK - time.monotonic(), 0))
         sent = [move for move in moves if self._click(move)]
         start = time.monotonic()
 
@@ -89,6 +95,7 @@ class Clicker:
             if not self._controls.click(self._view.window.id, point, self._button(move), self._pace.hold):
                 return False
             self.clicks += 1
+            self._last_move, self._last_click_at = move, time.monotonic()
             if self._pace.hold:
                 time.sleep(self._pace.hold)
         stopwatch.mark()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sweepwise.analysis import Analysis
 from sweepwise.cell import Cell
@@ -24,7 +25,8 @@ from sweepwise_autoplay.playing.view import BoardView
 from sweepwise_autoplay.vision.reading import Labels, Reading, State
 
 _INTERRUPTIONS = 30
-_SAME_LAYOUT_NUMBERS = 16
+_SAME_LAYOUT_CELLS = 14
+"""Two layouts that agree on this many numbers and mines, and differ nowhere, are the same."""
 _LOSS_STANDS = 0.5
 
 
@@ -52,7 +54,7 @@ class Game:
     def __init__(self, table: Table, reading: Reading, previous: Labels | None = None) -> None:
         self.result = GameResult(reading.grid.width, reading.grid.height, reading.mines)
         self.labels = reading.labels
-        """The last position of play."""
+        """The last position of play, with the mines that a loss showed."""
         self._table = table
         self._previous = previous
         self._guess: tuple[Cell, float] | None = None
@@ -166,6 +168,8 @@ class Game:
         return self._table.lookout.wait(lambda now: now.state is not State.LOST, _LOSS_STANDS)
 
     def _lose(self, reading: Reading) -> Outcome:
+        self.labels = np.where(reading.labels == MINE, reading.labels, self.labels)
+        self._check_not_replayed(self.labels)
         if self._guess and (
             reading.labels[self._guess[0].y, self._guess[0].x] >= COVERED or reading.doubtful
         ):
@@ -223,9 +227,14 @@ class Game:
     def _check_not_replayed(self, labels: Labels) -> None:
         if self._previous is None or self._previous.shape != labels.shape:
             return
-        both = (labels < COVERED) & (self._previous < COVERED)
+        both = _is_revealed(labels) & _is_revealed(self._previous)
         if (labels[both] != self._previous[both]).any():
             self._previous = None
-        elif np.count_nonzero(labels[both]) >= _SAME_LAYOUT_NUMBERS:
+        elif np.count_nonzero(labels[both]) >= _SAME_LAYOUT_CELLS:
             self.labels = labels
             raise Replayed
+
+
+def _is_revealed(labels: Labels) -> NDArray[np.bool_]:
+    revealed: NDArray[np.bool_] = (labels < COVERED) | (labels == MINE)
+    return revealed
