@@ -100,8 +100,9 @@ class Tally:
         try:
             reading = find_board(np.asarray(scene.image))
         except (HiddenBoard, NoBoard) as error:
-            self.refused += not scene.rows
-            return type(error).__name__ if scene.rows else ""
+            rightly = not scene.rows and isinstance(error, HiddenBoard)
+            self.refused += rightly
+            return "" if rightly else type(error).__name__
         grid = reading.grid
         slip = max(abs(a - b) for a, b in zip(grid.box, scene.board, strict=True))
         if list(map(len, reading.rows)) != list(map(len, scene.rows)) or slip > min(grid.pitch) / 4:
@@ -124,7 +125,7 @@ class Tally:
         right = 1 - self.wrong_cells / max(self.cells, 1)
         figure = (
             f"{self.found}/{self.boards} grids, {right:.3%} of {self.cells} cells, {self.counts} mine counts "
-            f"right and {self.wrong_counts} wrong, {self.refused}/{self.hidden} hidden boards refused"
+            f"right and {self.wrong_counts} wrong, {self.refused}/{self.hidden} reported as hidden"
         )
         met = self.found == self.boards and right >= 0.999 and not self.wrong_counts
         board.check(what, figure, "all, 99.9%, none wrong, all", met and self.refused == self.hidden)

@@ -41,7 +41,8 @@ def distances(these: Floats, those: Floats) -> Floats:
 
 
 def _nearest(looks: Floats, examples: Floats) -> Floats:
-    return distances(looks, examples).min(axis=1, initial=np.inf)
+    nearest: Floats = distances(looks, examples).min(axis=1, initial=np.inf)
+    return nearest
 
 
 def _no_examples() -> dict[int, Floats]:

@@ -108,7 +108,7 @@ def _lined_boards(image: Pixels, turned: Pixels, seeds: list[Seed]) -> list[Sigh
 
 
 def _whole_board(image: Pixels, lattice: Lattice) -> Sighting | None:
-    """The outlined block, unless numbers without outlines around it make a larger board that obeys the rules."""
+    """The outlined block, unless unoutlined numbers around it make a larger board that obeys the rules."""
     lattice = with_open_sides(image, lattice)
     sighting = _inspect(image, lattice)
     if sighting is None and min(lattice.block[2:]) >= MIN_SIDE:

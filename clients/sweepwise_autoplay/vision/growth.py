@@ -28,7 +28,7 @@ def with_open_sides(image: Pixels, lattice: Lattice) -> Lattice:
 
 
 def with_unlined_cells(image: Pixels, lattice: Lattice) -> Lattice:
-    """Adds rows and columns for as long as they hold numbers, flags or outlined tiles, and nothing foreign."""
+    """Adds rows and columns while they hold numbers, flags or outlined tiles, and nothing foreign."""
     kinds = np.full(lattice.outlined.shape, -1)
 
     def belongs(strip: Box) -> bool:

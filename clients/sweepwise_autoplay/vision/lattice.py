@@ -141,7 +141,7 @@ def _follow(profile: Lines, pitch: float) -> Lines:
 
 
 def _straighten(measured: Lines) -> Lines:
-    """An even pitch if that fits, else one that changes once, as when the first cells get the spare pixels."""
+    """An even pitch if that fits, else one that changes once, as when some cells get spare pixels."""
     index = np.arange(len(measured), dtype=np.float64)
 
     def fitted(*terms: Lines) -> tuple[float, Lines]:

@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from sweepwise.errors import InvalidInput
 from sweepwise_autoplay.vision.grid import Pixels
@@ -28,7 +28,7 @@ def decode_picture(data: bytes) -> Pixels:
         raise
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InvalidInput(f"this is not a picture: give one of {', '.join(_FORMATS)}") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise InvalidInput(f"the picture is damaged ({error}): save it again") from None

@@ -143,10 +143,12 @@ class BoardReader:
 
     def _half_painted(self, labelling: Labelling, known: Labels) -> Mask:
         """Covered cells at an opening whose numbers are yet to come, be its look known or new."""
-        covered = labelling.labels == COVERED
-        odd = covered & (known == UNKNOWN) & (known == COVERED).any()
+        labels = labelling.labels
+        covered = labels == COVERED
+        # Beside a number, a new look is more likely that number spilling over.
+        odd: Mask = covered & (known == UNKNOWN) & (known == COVERED).any() & (count_around(labels < COVERED) == 0)
         odd[odd] = self._blank_looks.distance(COVERED, self._looks[odd]) > 3 * SAME_LOOK
-        odd |= covered & (count_around(labelling.labels == 0) > 0)
+        odd |= covered & (count_around(labels == 0) > 0)
         return odd if odd.sum() > 2 else np.zeros_like(odd)
 
     def _conclude(self, grid: Grid, labelling: Labelling, doubtful: Mask, hovered: Cell | None) -> Reading:

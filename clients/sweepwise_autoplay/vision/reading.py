@@ -70,8 +70,8 @@ class Reading:
             MineSource.GIVEN: f"{self.mines} mines as given",
             MineSource.COUNTER: f"{self.mines} mines by the game's counter",
             MineSource.BOARD: f"{self.mines} mines as the board shows",
-            MineSource.STANDARD: f"{self.mines} mines assumed, as is standard for the size (--mines overrides)",
-            MineSource.UNKNOWN: f"no mine count found, so a density of {ASSUMED_DENSITY} is assumed (give --mines)",
+            MineSource.STANDARD: f"{self.mines} mines, the standard for the size (--mines overrides)",
+            MineSource.UNKNOWN: f"no mine count found: assuming a density of {ASSUMED_DENSITY} (give --mines)",
         }[self.mine_source]
 
     @property

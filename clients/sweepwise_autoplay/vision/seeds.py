@@ -28,7 +28,7 @@ class Seed:
 
 
 def vertical_edges(image: Pixels, strip: int) -> Floats:
-    """The change from each pixel's left neighbour, in strips of rows. Faint lines count nearly as bold ones."""
+    """The change from each pixel's left neighbour, in strips of rows. Faint lines count nearly as much."""
     strips = np.asarray(Image.fromarray(image).reduce((1, strip))).astype(np.int16)
     change = np.abs(np.diff(strips, axis=1, prepend=strips[:, :1]))
     largest = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])

@@ -46,7 +46,7 @@ def find_sprite_grid(image: Pixels, seed: Seed) -> tuple[Grid, Floats] | None:
 
 
 def _lines(profile: Lines, start: int, pitch: float, length: int) -> Lines:
-    """Evenly spaced lines, each early in the quiet gap between two pictures, since those stand on the floor."""
+    """Evenly spaced lines, each early in the gap between two pictures, which tend to sit low."""
     pitch = exact_pitch(profile, pitch)
     offsets = np.arange(0, pitch, 0.5)
     places = offsets[:, None] + pitch * np.arange(int(len(profile) / pitch))
@@ -121,7 +121,7 @@ def sort_sprites(details: Floats) -> Iterator[tuple[Counts, Mask]]:
 
 
 def _merged_means(flat: Floats) -> list[Floats]:
-    """The mean picture of each kind, the commonest first. Means are compared, because they are free of noise."""
+    """The mean picture of each kind, the commonest first. Means are free of noise, so they decide."""
     flat = flat[:: len(flat) // _MAX_EXAMPLES + 1]
     likeness, left, crowds = _likeness(flat, flat), np.ones(len(flat), np.bool_), []
     for leader in np.argsort(-(likeness > _SAME).sum(axis=1), kind="stable"):
