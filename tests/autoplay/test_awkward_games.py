@@ -50,13 +50,16 @@ def test_a_button_that_deals_the_same_layout_makes_no_new_game(play):
     assert verdicts(events) == [[claimed[0], "0"], [claimed[1], "1"]]
 
 
-def test_first_clicks_that_lose_had_a_stated_risk_and_count_once_a_layout(play):
-    player, events = play(["--unlucky"], "--games", 2)
-    lines = results(player)
+def test_a_layout_that_is_dealt_again_is_known_by_its_mines_too(play):
+    player, events = play(["--unlucky"], "--games", 2, "--first-click", "any")
+    assert len(results(player)) == 2
     assert [layout for _, layout in verdicts(events)] == ["0", "0", "1"]
-    for line in lines:
-        assert (line["result"], line["guesses"], line["clicks"]) == ("lost", 1, 1)
-        assert line["fatal_risk"] == pytest.approx(14 / 120)
+
+
+def test_a_first_click_that_loses_had_a_stated_risk(play):
+    [line] = results(play(["--unlucky"])[0])
+    assert (line["result"], line["guesses"], line["clicks"]) == ("lost", 1, 1)
+    assert line["fatal_risk"] == pytest.approx(14 / 120)
 
 
 @pytest.mark.parametrize(("habits", "result"), [(["Play again"], "won"), (["OK", "--unlucky"], "lost")])
