@@ -84,6 +84,16 @@ def test_a_number_outside_the_window_is_no_counter():
     assert find_board(np.asarray(screen)).mines is None
 
 
+def test_a_counter_a_face_and_a_clock_close_together():
+    screen, box, rows = window_of("10x10x17", pitch=16)
+    draw = ImageDraw.Draw(screen)
+    draw.rectangle((box.left, box.top - 50, box.right, box.top - 8), "black")
+    for left, text in ((14, f"{17 - ''.join(rows).count('F'):03}"), (100, "021")):
+        draw.text((box.left + left, box.top - 45), text, "red", ImageFont.load_default(26))
+    draw.circle((box.left + 79, box.top - 29), 10, "yellow")
+    assert find_board(np.asarray(screen)).mines == 17
+
+
 def test_a_given_count_and_region_override():
     first, _, _ = window_of("intermediate", counter="ratio")
     second, box, rows = window_of("beginner", seed=2)
@@ -145,7 +155,10 @@ def test_a_skin_of_pictures_is_deciphered_by_the_rules():
             screen.paste(picture, (60 + 28 * x, 60 + 28 * y))
     reading = find_board(np.asarray(screen))
     assert reading.grid.pitch == pytest.approx((28, 28), abs=0.1)
-    assert reading.rows == rows
+    # A kind that shows only once cannot be told from a stray mark.
+    assert "".join(rows).count("4") == 1
+    assert [rows[cell.y][cell.x] for cell in reading.doubtful] == ["4"]
+    assert reading.rows == [row.replace("4", ".") for row in rows]
 
 
 def test_captions_are_read_apart():

@@ -20,7 +20,11 @@ from sweepwise_autoplay.vision.text import TextLine, read_lines
 _SURE = 0.8
 _DENSITIES = (0.06, 0.36)
 _RATIO = re.compile(r"(?<![\d.])(\d{1,4}) ?/ ?(\d{1,4})(?![\d/.:])")
-_NUMBER = re.compile(r"[# ]*(?:[a-z][a-z\d# ]*: *)?(-?\d{1,4})(?: ?(?:mine|bomb|flag|left)[a-z ]*)?[# ]*")
+# A lone letter beside a number is an icon, unless it is the s of seconds.
+_NUMBER = re.compile(
+    r"[# ]*(?:[a-z][a-z\d# ]*: *|[a-z] )?(-?\d{1,4})(?: ?(?:mine|bomb|flag|left)[a-z ]*| [a-rt-z])?[# ]*"
+)
+_TWO_DISPLAYS = re.compile(r"[# ]*(-?\d{1,4})[ #a-z]{1,3}(\d{3})[# ]*")
 _CAPTIONED = re.compile(r"(?:mine|bomb|flag)(?!s?weep)[a-z ]*[:. ] *(-?\d{1,4})(?![\d/.:]| /)")
 _ABOUT_MINES = re.compile(r"mine|bomb|flag|left")
 _ABOUT_OTHERS = re.compile(r"tim|sec|scor|best|level|move|click")
@@ -54,11 +58,13 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
     ]
     if any(number.total == usual for number in counters or placed):
         return usual, MineSource.COUNTER
-    if len({number.total for number in counters}) == 1 and counters[0].sure:
-        return counters[0].total, MineSource.COUNTER
+    unread = [line for line in lines if _is_unread_counter(image, grid, line)]
+    total = _only_total(counters, unread)
+    # A count just off the standard one more likely comes from a misread flag than from a custom game.
+    if total and (usual is None or flags + shown == 0 or abs(total - usual) > 3):
+        return total, MineSource.COUNTER
     if len(possible) == 1:
         return possible[0], MineSource.BOARD
-    unread = any(_is_unread_counter(image, grid, line) for line in lines)
     if usual is not None and usual in possible and not (counters or placed or unread):
         return usual, MineSource.STANDARD
     return None, MineSource.UNKNOWN
@@ -68,7 +74,18 @@ def _lines_around(image: Pixels, grid: Grid) -> list[TextLine]:
     pitch = max(grid.pitch)
     reach, board = round(max(4 * pitch, 110)), grid.box
     area = Box(board.left - 2 * reach, board.top - reach, board.width + 4 * reach, board.height + 2 * reach)
-    return read_lines(image, area, board, tallest=round(max(2.2 * pitch, 60)))
+    lines = read_lines(image, area, board, tallest=round(max(2.2 * pitch, 60)))
+    return [part for line in lines for part in _displays(line)]
+
+
+def _displays(line: TextLine) -> list[TextLine]:
+    """Over a narrow board, the counter, the face and the clock are read as one line."""
+    match = _TWO_DISPLAYS.fullmatch(line.text)
+    if not match:
+        return [line]
+    left = line.box._replace(width=line.box.width // 3)
+    boxes = (left, left.moved(2 * left.width, 0))
+    return [TextLine(box, match[i], line.chances[slice(*match.span(i))]) for i, box in enumerate(boxes, 1)]
 
 
 def _from_ratio(lines: list[TextLine], flags: int, possible: range, *, lost: bool) -> int | None:
@@ -98,7 +115,7 @@ def _numbers(lines: list[TextLine], flags: int) -> list[_Number]:
 
 
 def _is_caption(words: TextLine, number: TextLine) -> bool:
-    if any(map(str.isdigit, words.text)):
+    if any(map(str.isdigit, words.text)) or ":" in number.text:
         return False
     a, b = words.box, number.box
     before = a.top < b.bottom and b.top < a.bottom and 0 <= b.left - a.right < 4 * b.height
@@ -151,6 +168,17 @@ def _unbroken_edges(image: Pixels, top: int, bottom: int) -> Mask:
     spans = [(start, start + 6) for start in range(top, max(bottom - 5, top + 1), 6)]
     unbroken: Mask = (steady_edges(image, spans, 0) > FAINTEST_LINE).mean(axis=0) > 0.8
     return unbroken
+
+
+def _only_total(counters: list[_Number], unread: list[TextLine]) -> int | None:
+    """Digits that were not made out may be the real counter, unless they are where a clock would be."""
+    if len({number.total for number in counters}) != 1 or not counters[0].sure:
+        return None
+    counter = counters[0]
+    padded = re.fullmatch(r"0\d\d", counter.line.text.strip("# "))
+    if counter.about_mines or all(padded and counter.line.box.right < line.box.left for line in unread):
+        return counter.total
+    return None
 
 
 def _is_running_clock(line: TextLine, lines: list[TextLine], grid: Grid, labels: Labels) -> bool:

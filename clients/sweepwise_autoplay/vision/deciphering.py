@@ -14,10 +14,11 @@ _MAX_KINDS = 11
 _MAX_TRIALS = 40
 
 
-def decipher(kinds: Counts) -> tuple[Labels, Mask] | None:
+def decipher(kinds: Counts, odd: Mask) -> tuple[Labels, Mask] | None:
     """A labelling that obeys the rules, and the cells on which another such differs.
 
     Kind 0 is covered, at most one is a flag, flags are right, and no two kinds are the same number.
+    The `odd` cells are labelled as covered, but may be rare numbers.
     """
     present = np.unique(kinds).tolist()
     if len(present) > _MAX_KINDS:
@@ -27,7 +28,7 @@ def decipher(kinds: Counts) -> tuple[Labels, Mask] | None:
     fitting = [
         labels
         for flag in (-1, *present[1:])
-        for labels in islice(_labellings(kinds, flag), _MAX_TRIALS)
+        for labels in islice(_labellings(kinds, odd, flag), _MAX_TRIALS)
         if not broken_numbers(np.where(labels == FLAG, MINE, labels).astype(np.uint8)).any()
     ]
     if not fitting:
@@ -38,12 +39,14 @@ def decipher(kinds: Counts) -> tuple[Labels, Mask] | None:
     return best[0], (np.stack(best) != best[0]).any(axis=0)
 
 
-def _labellings(kinds: Counts, flag: int) -> Iterator[Labels]:
+def _labellings(kinds: Counts, odd: Mask, flag: int) -> Iterator[Labels]:
     labels = np.where(kinds == flag, FLAG, COVERED).astype(np.uint8)
     closed = (kinds == 0) | (kinds == flag)
-    least, most = count_around(kinds == flag), count_around(closed)
+    # An empty cell touches no covered one.
+    least = np.maximum(count_around(kinds == flag), count_around(closed & ~odd) > 0)
+    most = count_around(closed)
     cells = [kinds == kind for kind in np.unique(kinds[~closed])]
-    ranges = [range(max(least[mask].max(), int(most[mask].any())), most[mask].min() + 1) for mask in cells]
+    ranges = [range(least[mask].max(), most[mask].min() + 1) for mask in cells]
     for numbers in _distinct(ranges) if cells and all(ranges) else ():
         for mask, number in zip(cells, numbers, strict=True):
             labels[mask] = number

@@ -75,7 +75,7 @@ def _deciphered(image: Pixels, grid: Grid, details: Floats) -> Sighting | None:
         if np.bincount(number_parts(odd).ravel())[1:].max(initial=0) > _DIALOG_CELLS:
             labelling = Labelling(np.full(odd.shape, COVERED, np.uint8), nowhere, nowhere, nowhere)
             hidden = Sighting(grid, looks, labelling, ~nowhere, hidden=True)
-        elif solution := decipher(kinds):
+        elif solution := decipher(kinds, odd):
             labels, ambiguous = solution
             unsure = ambiguous | (odd & (count_around(labels < COVERED) > 0))
             labelling = Labelling(labels, nowhere, unsure, nowhere)

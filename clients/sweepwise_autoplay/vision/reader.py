@@ -146,7 +146,9 @@ class BoardReader:
         labels = labelling.labels
         covered = labels == COVERED
         # Beside a number, a new look is more likely that number spilling over.
-        odd: Mask = covered & (known == UNKNOWN) & (known == COVERED).any() & (count_around(labels < COVERED) == 0)
+        odd: Mask = (
+            covered & (known == UNKNOWN) & (known == COVERED).any() & (count_around(labels < COVERED) == 0)
+        )
         odd[odd] = self._blank_looks.distance(COVERED, self._looks[odd]) > 3 * SAME_LOOK
         odd |= covered & (count_around(labels == 0) > 0)
         return odd if odd.sum() > 2 else np.zeros_like(odd)

@@ -71,7 +71,7 @@ class Reading:
             MineSource.COUNTER: f"{self.mines} mines by the game's counter",
             MineSource.BOARD: f"{self.mines} mines as the board shows",
             MineSource.STANDARD: f"{self.mines} mines, the standard for the size (--mines overrides)",
-            MineSource.UNKNOWN: f"no mine count found: assuming a density of {ASSUMED_DENSITY} (give --mines)",
+            MineSource.UNKNOWN: f"no mine count found: assuming density {ASSUMED_DENSITY} (give --mines)",
         }[self.mine_source]
 
     @property

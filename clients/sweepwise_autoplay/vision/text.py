@@ -24,6 +24,7 @@ _INK_CONTRAST = 48
 _MAX_LINES = 40
 _MAX_MARKS = 600
 _BUTTON_WIDTH = 44
+_ZERO_AS_LETTER = re.compile(r"(?<=\d)o(?![a-z])|(?<![a-z])o(?=\d)")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -113,4 +114,5 @@ def _read_crop(crop: Pixels) -> tuple[str, list[float]]:
         for index, run in groupby(steps, key=lambda step: step[0])
         if index
     ]
-    return "".join(symbol for symbol, _ in symbols), [chance for _, chance in symbols]
+    text = "".join(symbol for symbol, _ in symbols)
+    return _ZERO_AS_LETTER.sub("0", text), [chance for _, chance in symbols]
