@@ -57,8 +57,8 @@ def _draw_chances(draw: ImageDraw.ImageDraw, reading: Reading, analysis: Analysi
         red, green, blue = heat_colour(float(chance))
         draw.rectangle(_corners(grid.cell_box(Cell(x, y)).grown(-1)), (red, green, blue, 225))
         ink = "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 130 else "white"
-        # Only a certain cell shows 0 or a cross.
-        text = "0" if chance == 0 else "×" if chance == 1 else str(min(max(round(100 * chance), 1), 99))
+        # Only a certain cell shows 0 or X.
+        text = "0" if chance == 0 else "X" if chance == 1 else str(min(max(round(100 * chance), 1), 99))
         draw.text(grid.centre(Cell(x, y)), text, ink, font, anchor="mm")
     if analysis.best:
         box = grid.cell_box(analysis.best.cell).grown(1)
