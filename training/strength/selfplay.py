@@ -17,8 +17,8 @@ from sweepwise_server.jit.memory import Struct, array
 from sweepwise_server.strategies.choices import describe_guess
 from sweepwise_server.strategies.lookahead import expect, rate
 from sweepwise_server.strategies.network import CELL_INPUTS, CONTEXT_INPUTS, PLAIN_INPUTS
-from sweepwise_server.strategies.player import BY_ENDGAME, BY_LOOK_AHEAD
-from sweepwise_server.strategies.policy import deduce
+from sweepwise_server.strategies.player import BY_ENDGAME, BY_LOOK_AHEAD, Player
+from sweepwise_server.strategies.policy import deduce, guess
 from sweepwise_server.strategies.search import start_search
 from training.strength.immortal import Immortal, spare
 
@@ -26,11 +26,13 @@ BATCH = 1024
 CHOICES = 12
 GUESS_INPUTS = CELL_INPUTS + CONTEXT_INPUTS
 _ROOM = BATCH + 500
-_GUESS_WEIGHT = 3.0
+_GUESS_WEIGHT = 2.0
 """Labels from a search have less noise than those from one layout."""
 _EXPLORATION = 0.3
 _FOLLOWED = 6
 _LAYOUTS = 3
+_FIRST_HOP = 8
+_MOST_HOPS = 7
 
 
 class Examples(Struct):
@@ -89,8 +91,24 @@ def _show_sampled(workspace: Workspace, cell: int) -> None:
 
 
 @kernel
-def _follow(examples: Examples, cell: int) -> None:
-    """Opens a guess in the sampled layout. If that leaves safe cells, it makes an example."""
+def _open_safe_cells(player: Player, entry: int, most: int) -> int:
+    """Goes on from `entry` of the trail until a guess is needed, or `most` are open. Returns where it got to."""
+    board = player.workspace.board
+    while entry < board.trail_size and most:
+        while entry < board.trail_size and most:
+            cell = board.trail[entry]
+            entry += 1
+            if cell > 0 and board.state[cell] == SAFE:
+                most -= unknown_around(board, cell) != 0
+                _show_sampled(player.workspace, cell)
+        deduce(player)
+    count(player.workspace)
+    return entry
+
+
+@kernel
+def _follow(examples: Examples, cell: int, hops: int) -> None:
+    """Opens a guess in the sampled layout, and makes an example of each hop through the safe cells after it."""
     player = examples.immortal.table.player
     workspace, board = player.workspace, player.workspace.board
     if workspace.layout[cell]:
@@ -98,15 +116,12 @@ def _follow(examples: Examples, cell: int) -> None:
     _show_sampled(workspace, cell)
     count(workspace)
     rate(player)
-    if board.unknown and player.outlook.safe_cell:
-        row, entry = _add_position(examples, 1.0), player.root
-        while entry < board.trail_size:
-            while entry < board.trail_size:
-                safe = board.trail[entry]
-                entry += 1
-                if safe > 0 and board.state[safe] == SAFE:
-                    _show_sampled(workspace, safe)
-            deduce(player)
+    entry = player.root
+    for hop in range(hops):
+        if not (board.unknown and player.outlook.safe_cell):
+            break
+        row = _add_position(examples, 1 / (1 + hop))
+        entry = _open_safe_cells(player, entry, _FIRST_HOP << hop)
         examples.value[row] = rate(player)
     undo(board, player.root)
 
@@ -144,11 +159,11 @@ def _study(examples: Examples) -> int:
     if player.method == BY_LOOK_AHEAD:
         _add_guesses(examples)
     # The choices share each layout, so that most of its luck cancels between them.
-    for _ in range(_LAYOUTS if choices.size > 1 else 1):
+    for _ in range(_LAYOUTS):
         count(workspace)
         sample(workspace)
         for index in range(min(choices.size, _FOLLOWED)):
-            _follow(examples, choices.cell[index])
+            _follow(examples, choices.cell[index], 1 if index else _MOST_HOPS)
     explores = uniform(workspace) < _EXPLORATION
     return choices.cell[int(uniform(workspace) * min(choices.size, _FOLLOWED)) if explores else 0]
 
@@ -161,9 +176,11 @@ def fill(examples: Examples, size: int) -> None:
         examples.next_game += 1
         click(table.referee, table.player, begin(table, examples.next_game))
         while (
-            examples.size < _ROOM - 2 * _FOLLOWED * _LAYOUTS
+            examples.size < _ROOM - 2 * (_FOLLOWED + _MOST_HOPS) * _LAYOUTS
             and play_safe_moves(table.referee, table.player) == MUST_GUESS
         ):
-            cell = _study(examples)
+            # Nearly half of all guesses come in the same few first positions.
+            is_skipped = table.referee.open_count < 3 and uniform(table.player.workspace) < 0.7
+            cell = guess(table.player) if is_skipped else _study(examples)
             spare(examples.immortal, cell)
             click(table.referee, table.player, cell)

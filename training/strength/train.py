@@ -45,6 +45,7 @@ def play_batch(examples: Examples, weights: dict[str, np.ndarray], seed: int, ch
         level, first_click = chance.choices(list(_BOARDS), list(_BOARDS.values()))[0]
         table.set_up(Simulation(Level.parse(level), first_click, _TEACHER, seed))
         table.player.network.set_weights(weights)
+        table.player.memo_salt += seed + examples.next_game // 5000
         fill(examples, min(examples.size + BATCH // 8, BATCH))
     return take_batch(examples)
 
