@@ -158,14 +158,12 @@ def replayed_frames(scene: Scene, reader: BoardReader) -> Iterator[np.ndarray]:
 
 def time_later_looks(board: Scoreboard, scenes: list[Scene]) -> None:
     """Reading only: `benchmarks.autoplay` times it together with the capture, in real games."""
-    playing = [
-        scene
-        for scene in scenes
-        if len("".join(scene.rows)) == 480 and set(".0123") < set("".join(scene.rows))
-    ]
-    for scene in {
-        scene.description.split("/")[0]: scene for scene in playing if "*" not in str(scene.rows)
-    }.values():
+    by_game: dict[str, Scene] = {}
+    for scene in scenes:
+        cells = "".join(scene.rows)
+        if len(cells) == 480 and set(".0123") < set(cells) and "*" not in cells:
+            by_game.setdefault(scene.description.split("/")[0], scene)
+    for scene in by_game.values():
         start = time.perf_counter()
         reader = BoardReader(np.asarray(scene.image))
         first, times = time.perf_counter() - start, []

@@ -46,6 +46,16 @@ def test_real_positions_break_no_rule(seed, clicks):
     assert 14 in mine_range(labels)
 
 
+def test_where_either_patch_could_be_the_opening_the_larger_is_covered():
+    truth = labels_of(["01......."] * 7 + ["01111....", "00001...."])
+    chances = np.where(np.arange(14) == np.where(truth == 0, 9, truth)[..., None], 0, -20).astype(np.float32)
+    greys = np.select([truth == 0, truth == 1], [120, 255], 200)
+    looks = np.repeat(greys[..., None], LOOK_SIZE, axis=2).astype(np.float32)
+    assert (
+        label_tiles(np.full((9, 9), UNKNOWN, np.uint8), looks, chances, BlankLooks()).labels == truth
+    ).all()
+
+
 def test_the_rules_correct_a_flag_that_looks_more_like_a_seven():
     truth = labels_of(["F10", "110", "000"])
     classes = np.where(truth == 0, SYMBOLS.index("."), truth)

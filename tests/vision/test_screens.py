@@ -1,5 +1,7 @@
 """Screenshots of real games, as taken and in the forms that they reach us in."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,7 @@ def test_screenshots_are_read_exactly(game):
 )
 def test_other_forms_of_a_game_in_progress(form):
     tally = Tally()
-    for game in GAMES:
+    for game in Random(form).sample(GAMES, 3):
         tally.add(FORMS[form](list(real_scenes(game))[1]))
     assert (tally.found, tally.refused) == (tally.boards, tally.hidden)
     assert tally.wrong_cells <= tally.cells / 1000

@@ -80,7 +80,9 @@ class _Sorter:
         patches = [patch for patch in patches if not self._settle_by_same_look(patch)]
         patches = self._drop_needed(patches)
         if patches and not len(self._known.examples[COVERED]):
-            first = min(range(len(patches)), key=lambda index: self._unlike_numbers(patches[index]))
+            # Where no patch resembles the numbers' tiles, the larger ones are left to hold the mines.
+            ranks = [(min(self._unlike_numbers(patch), 7 * SAME_LOOK), patch.sum()) for patch in patches]
+            first = ranks.index(min(ranks))
             self._open(patches.pop(first))
             patches = self._drop_needed(patches)
         for patch in sorted(patches, key=lambda patch: -patch.sum()):

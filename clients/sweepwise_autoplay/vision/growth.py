@@ -8,8 +8,10 @@ import numpy as np
 
 from sweepwise.cell import Cell
 from sweepwise.rules import COVERED, FLAG
+from sweepwise_autoplay.vision.blanks import MIDDLE, SAME_LOOK, distances, looks_of
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.lattice import FAINTEST_LINE, Lattice, inner_span, steady_edges, strongest_near
+from sweepwise_autoplay.vision.network import Floats
 from sweepwise_autoplay.vision.tiles import NO_TILE, classify, cut_tiles
 
 _SURE = np.log(0.9)
@@ -20,9 +22,11 @@ def with_open_sides(image: Pixels, lattice: Lattice) -> Lattice:
 
     def belongs(strip: Box) -> bool:
         grid = lattice.part(strip)
-        if strip.height == 1:
-            return _is_open_row(image, grid)
-        return _is_open_row(image.transpose(1, 0, 2), Grid(grid.ys, grid.xs))
+        view = (image, grid) if strip.height == 1 else (image.transpose(1, 0, 2), Grid(grid.ys, grid.xs))
+        if not _is_open_row(*view):
+            return False
+        gaps = distances(_middles(image, grid), _middles(image, lattice.part(lattice.block)))
+        return bool(np.median(gaps.min(axis=1)) < 4 * SAME_LOOK)
 
     return _grow(lattice, belongs, rounds=1)
 
@@ -41,6 +45,11 @@ def with_unlined_cells(image: Pixels, lattice: Lattice) -> Lattice:
         return bool(telling.any() and np.mean(kinds[area] == NO_TILE) < 0.15)
 
     return _grow(lattice, belongs, rounds=max(lattice.outlined.shape))
+
+
+def _middles(image: Pixels, grid: Grid) -> Floats:
+    cells = [Cell(x, y) for y in range(grid.height) for x in range(grid.width)]
+    return looks_of(cut_tiles(image, grid, cells))[:, MIDDLE]
 
 
 def _grow(lattice: Lattice, belongs: Callable[[Box], bool], rounds: int) -> Lattice:
