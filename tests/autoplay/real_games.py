@@ -4,7 +4,6 @@ import json
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -47,7 +46,8 @@ class RealGame:
             yield line
 
     def witness(self, line):
-        self._wins_shown += eventually(self.shows_win, 5 if line["result"] == "won" else 0)
+        if line["result"] != "aborted":
+            self._wins_shown += eventually(self.shows_win, 5 if line["result"] == "won" else 0)
 
     def frozen(self):
         """The game takes no turn meanwhile, so that it is certain to be still in progress."""
@@ -59,9 +59,13 @@ class RealGame:
         path.write_text(text)
 
     def status_bar(self):
-        """As Tesseract reads it."""
+        return self.read((0, -34, self.stage.area(self.window)[2], 0))
+
+    def read(self, edges):
+        """A line of text, as Tesseract reads it. Its top and bottom count from the window's lower edge."""
         picture = self.stage.picture(self.window)
-        bar = picture.crop((0, picture.height - 34, picture.width, picture.height)).convert("L")
+        left, top, right, bottom = edges
+        bar = picture.crop((left, picture.height + top, right, picture.height + bottom)).convert("L")
         path = self.stage.home / "status.png"
         bar.resize((2 * bar.width, 2 * bar.height)).save(path)
         command = ["tesseract", path, "-", "--psm", "7"]
@@ -117,20 +121,16 @@ class KMines(RealGame):
 
 
 class XBomb(RealGame):
-    programs = ("xbomb",)
-    _SCORES = Path("/var/games/xbomb/xbomb4.hi")
+    programs = ("xbomb", "tesseract")
 
     def prepare(self, level="-3"):
-        self._written = self._written_at()
         return ["xbomb", "-square", level]
 
     def shows_win(self):
-        # It writes its table anew after each win, and at no other time.
-        before, self._written = self._written, self._written_at()
-        return before != self._written
-
-    def _written_at(self):
-        return self._SCORES.exists() and self._SCORES.stat().st_mtime_ns
+        # Its table takes only the best ten. But the clock shows thousandths only once the game is over,
+        # and a loss leaves bombs unmarked.
+        clock, unmarked = self.read((10, -29, 225, -7)), self.read((240, -29, 360, -7))
+        return bool(re.search(r"\d\.\d{3}", clock) and re.search(r": *[0O]$", unmarked.strip()))
 
 
 class PygameMinesweeper(RealGame):
