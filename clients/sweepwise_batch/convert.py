@@ -12,9 +12,17 @@ from sweepwise.endpoint import Endpoint
 from sweepwise.errors import InvalidInput
 from sweepwise.formats import Document
 from sweepwise.game import GameRecord
-from sweepwise.options import MinesOption, OutputOption, with_endpoint
+from sweepwise.options import (
+    DensityOption,
+    DialectOption,
+    JsonOption,
+    MinesOption,
+    OutputOption,
+    with_endpoint,
+)
 from sweepwise_batch import inputs
-from sweepwise_batch.inputs import DialectOption, MoveOption
+from sweepwise_batch.inputs import MoveOption
+from sweepwise_batch.targets import check_target
 
 _BY_EXTENSION = {
     ".mine": "mine",
@@ -43,16 +51,19 @@ def convert(
             "--to",
             metavar="FORMAT",
             help=f"{', '.join(formats.WRITERS)}. Default: by the output's extension, else mine.",
+            autocompletion=lambda: list(formats.WRITERS),
         ),
     ] = None,
     output: OutputOption = None,
     mines: MinesOption = None,
+    density: DensityOption = None,
     dialect: DialectOption = None,
     move: MoveOption = None,
     seed: Annotated[
         int | None,
         Option("--seed", metavar="N", help="For a bare position: draw a random layout that fits it."),
     ] = None,
+    as_json: JsonOption = False,
     endpoint: Endpoint,
 ) -> None:
     """Write a position, a layout or a game in another format.
@@ -66,11 +77,13 @@ def convert(
       sweepwise convert game.avf -o board.mbf
       sweepwise convert board.mine --seed 1 -o game.sweep
     """
-    target = _target_format(to, output)
-    inputs.check_dialect(dialect)
+    target = _target_format(to or ("json" if as_json else None), output)
+    if as_json and target != "json":
+        raise BadParameter("--json means --to json: give only one of them")
+    inputs.check_count(mines, density)
     names = inputs.list_files([file])
     if output:
-        inputs.check_target(output, names)
+        check_target(output, names)
     elif target == "mbf" and sys.stdout.isatty():
         raise BadParameter("mbf is binary: give --output FILE")
     boards = [board for name in names for board in inputs.boards_in(name, dialect, mines)]
@@ -80,7 +93,7 @@ def convert(
     written = []
     for board in boards:
         try:
-            document = inputs.with_mine_count(inputs.before_move(board.part.read(), move), mines)
+            document = inputs.with_mine_count(inputs.before_move(board.part.read(), move), mines, density)
             if target not in _POSITIONS:
                 document = _with_layout(document, seed, endpoint)
             written.append(

@@ -22,9 +22,10 @@ from sweepwise.options import (
 )
 from sweepwise.simulation import Simulation
 from sweepwise_batch.campaigns.display import notify
-from sweepwise_batch.campaigns.options import StoreOption, check_output
+from sweepwise_batch.campaigns.options import StoreOption
 from sweepwise_batch.campaigns.setup import Setup
 from sweepwise_batch.campaigns.store import open_store, store_path
+from sweepwise_batch.targets import check_target
 
 
 @with_endpoint
@@ -62,7 +63,7 @@ def export(
         raise BadParameter("--campaign replaces --level, --first-click, --strategy and --seed")
     stored = None if campaign is None else _stored_setup(store, campaign)
     if output:
-        check_output(output, store_path(store))
+        check_target(output, [store_path(store)])
     with endpoint.connect() as solver:
         record = solver.export_game(stored.simulation if stored else simulation, game)
         if stored and stored != Setup.on(solver.status(), stored.simulation):

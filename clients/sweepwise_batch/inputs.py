@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
@@ -14,7 +13,6 @@ from sweepwise.board import standard_mines
 from sweepwise.errors import InvalidInput
 from sweepwise.formats import Document, Part
 from sweepwise.formats.loading import load_file, load_stream
-from sweepwise.formats.text.symbols import DIALECTS, parse_dialect
 from sweepwise.terminal import plain
 
 STANDARD_INPUT = "-"
@@ -23,17 +21,9 @@ _FOLDER_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 FilesArgument = Annotated[
     list[str] | None,
     Argument(
-        metavar="FILE",
+        metavar="[FILE]...",
         show_default=False,
         help="Files, folders, links, game IDs, or - for standard input.",
-    ),
-]
-DialectOption = Annotated[
-    str | None,
-    Option(
-        "--dialect",
-        metavar="NAME|PAIRS",
-        help=f"What the symbols of a text board mean: {', '.join(DIALECTS)}, or as in '.=covered,x=flag'.",
     ),
 ]
 MoveOption = Annotated[
@@ -58,11 +48,9 @@ class Board:
         return plain(self.name if self.part.id is None else f"{self.name} ({self.part.id})")
 
 
-def check_dialect(dialect: str | None) -> None:
-    try:
-        parse_dialect(dialect)
-    except InvalidInput as error:
-        raise BadParameter(str(error)) from None
+def check_count(mines: int | None, density: float | None) -> None:
+    if mines is not None and density is not None:
+        raise BadParameter("give --mines or --density, not both")
 
 
 def list_files(arguments: list[str] | None) -> list[str]:
@@ -136,14 +124,6 @@ def with_mine_count(document: Document, mines: int | None, density: float | None
             f"{position.width}x{position.height} (--mines sets another)"
         )
     return replace(document, position=position, notes=(*document.notes, note) if note else document.notes)
-
-
-def check_target(target: Path, sources: list[str]) -> None:
-    """Finds a mistyped path before the work is done, and keeps an input from being overwritten."""
-    if target.is_dir() or not target.parent.is_dir():
-        raise InvalidInput(f"cannot write {target}: give a file's name, in a folder that exists")
-    if target.exists() and any(os.path.exists(source) and target.samefile(source) for source in sources):
-        raise InvalidInput(f"{target} is an input: write to another file")
 
 
 def complain(board: Board, message: object) -> None:

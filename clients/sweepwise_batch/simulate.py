@@ -1,15 +1,18 @@
 """`sweepwise simulate`: how often a strategy wins."""
 
+import sys
 import time
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from sweepwise.analysis import DEFAULT_STRATEGY, Strategy
 from sweepwise.board import FirstClick, Level
 from sweepwise.endpoint import Endpoint
 from sweepwise.options import (
+    CsvOption,
     FirstClickOption,
     GamesOption,
     JobsOption,
@@ -28,7 +31,6 @@ from sweepwise_batch.campaigns.options import (
     SchedulerOption,
     StoreOption,
     check_games,
-    check_output,
 )
 from sweepwise_batch.campaigns.players import open_player
 from sweepwise_batch.campaigns.runner import Runner, resumable
@@ -36,6 +38,7 @@ from sweepwise_batch.campaigns.setup import describe
 from sweepwise_batch.campaigns.statistics import wilson_interval
 from sweepwise_batch.campaigns.store import Campaign, open_store
 from sweepwise_batch.campaigns.tally import Tally
+from sweepwise_batch.targets import check_target, open_target
 
 
 @with_endpoint
@@ -48,7 +51,11 @@ def simulate(
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
-    csv: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write one row a game here.")] = None,
+    as_csv: CsvOption = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write the CSV rows to this file."),
+    ] = None,
     store: StoreOption = None,
     fresh: FreshOption = False,
     scheduler: SchedulerOption = None,
@@ -57,18 +64,24 @@ def simulate(
     """Play many games, and tell how often a strategy wins.
 
     The games are stored as they are played. The same command resumes a run that was stopped, and a
-    larger --games plays only the new ones.
+    larger --games plays only the new ones. --csv gives one row a game.
 
     Examples:
       sweepwise simulate --level expert --strategy safest --games 100000
-      sweepwise simulate --level 20x20x80 --first-click zero --seed 7 --json --csv games.csv
+      sweepwise simulate --level 20x20x80 --first-click zero --seed 7 --json
+      sweepwise simulate --level beginner --csv -o games.csv
     """
     started = time.monotonic()
     simulation = Simulation(Level.parse(level), first_click, Strategy.parse(strategy), seed)
     check_games(games)
+    is_piped = as_csv and not output
+    if as_json and is_piped:
+        raise BadParameter("give --json or --csv, not both; or send the rows to a file with --output")
+    if output and not as_csv and output.suffix.lower() != ".csv":
+        raise BadParameter("--output takes one row a game: add --csv, or give a name that ends in .csv")
     with open_store(store) as campaigns:
-        if csv:
-            check_output(csv, campaigns.path)
+        if output:
+            check_target(output, [campaigns.path])
         with resumable(), open_player(endpoint, scheduler, jobs) as player:
             runner = Runner(campaigns, player)
             before = runner.begin(simulation, fresh=fresh)
@@ -80,9 +93,10 @@ def simulate(
             print_json(summary.result_fields(campaign, tally) | run)
         else:
             title = f"Campaign {campaign.id}: {describe(campaign.setup.simulation)}"
-            print_figures(title, summary.result_lines(tally))
-        if csv:
-            with csv.open("w", newline="", encoding="utf-8") as stream:
+            with redirect_stdout(sys.stderr) if is_piped else nullcontext():
+                print_figures(title, summary.result_lines(tally))
+        if as_csv or output:
+            with open_target(output, for_csv=True) as stream:
                 summary.write_games(stream, simulation.level, campaigns.results(campaign.setup, range(games)))
 
 

@@ -19,10 +19,7 @@ def _as_field(value: Value) -> str | int | float | None:
 
 
 class CsvWriter:
-    """Writes the header at once. None is an empty field, and a truth value is 0 or 1.
-
-    Open a file for it with `newline=""`.
-    """
+    """Writes the header at once. None is an empty field, and a truth value is 0 or 1."""
 
     def __init__(self, stream: TextIO, header: Iterable[str]) -> None:
         self._writer = csv.writer(stream)

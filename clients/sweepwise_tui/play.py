@@ -40,12 +40,7 @@ def play(
     new: Annotated[bool, Option("--new", help="Start a new game, and keep the saved one for later.")] = False,
     strategy: Annotated[str | None, get_args(options.StrategyOption)[1]] = None,
     mines: options.MinesOption = None,
-    dialect: Annotated[
-        str | None,
-        Option(
-            "--dialect", metavar="NAME|PAIRS", help="What the symbols of a text board mean, as for solve."
-        ),
-    ] = None,
+    dialect: options.DialectOption = None,
     theme: Annotated[Theme | None, Option("--theme", case_sensitive=False, help="The colours.")] = None,
     ascii: Annotated[
         bool | None, Option("--ascii/--unicode", help="Draw with ASCII alone. NO_COLOR implies it.")

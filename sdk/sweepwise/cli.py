@@ -8,7 +8,7 @@ import sys
 from importlib.metadata import EntryPoint
 from typing import NoReturn
 
-from sweepwise import __version__
+from sweepwise import __version__, completion
 from sweepwise.errors import DaemonUnavailable, SweepwiseError
 from sweepwise.frontends import build_command, installed_frontends, package_of, summary_of
 from sweepwise.terminal import plain
@@ -65,17 +65,36 @@ def _dispatch(arguments: list[str]) -> int:
     frontends = installed_frontends()
     if name in frontends:
         return _run(frontends[name], rest)
-    if name == "--version":
+    if name == "completion":
+        return _print_completion(rest)
+    if name == "__complete":
+        sys.stdout.writelines(f"{line}\n" for line in completion.complete(rest))
+    elif name == "--version":
         print(f"sweepwise {__version__}")
     elif name == "help" and rest:
         return _dispatch([rest[0], "--help"])
     elif name in ("help", "--help", "-h"):
-        lines = (f"  {command:<10} {plain(summary_of(entry))}" for command, entry in frontends.items())
+        summaries = {command: summary_of(entry) for command, entry in frontends.items()}
+        summaries["completion"] = completion.SUMMARY
+        lines = (f"  {plain(command):<11} {plain(summaries[command])}" for command in sorted(summaries))
         print(_OVERVIEW.format(commands="\n".join(lines)))
     else:
-        close = difflib.get_close_matches(name, frontends, n=1)
+        close = difflib.get_close_matches(name, [*frontends, "completion"], n=1)
         hint = f"did you mean '{close[0]}'?" if close else f"start with one of {', '.join(frontends)}"
+        if not close and os.path.exists(name):
+            hint = f"to solve it, run `sweepwise solve {name}`"
         _complain(f"{name!r} is not a command: {hint}")
+        return WRONG_USAGE
+    return 0
+
+
+def _print_completion(arguments: list[str]) -> int:
+    if arguments in (["--help"], ["-h"]):
+        print(completion.HELP)
+    elif len(arguments) == 1 and arguments[0] in completion.SCRIPTS:
+        print(completion.SCRIPTS[arguments[0]])
+    else:
+        print(completion.HELP, file=sys.stderr)
         return WRONG_USAGE
     return 0
 
@@ -89,7 +108,7 @@ def _run(entry: EntryPoint, arguments: list[str]) -> int:
             f"reinstall or remove the package {package_of(entry)}"
         ) from error
     try:
-        command(arguments)
+        command.main(arguments, prog_name=f"sweepwise {entry.name}")
     except SystemExit as stop:
         if isinstance(stop.code, str):
             raise SweepwiseError(stop.code) from None

@@ -6,16 +6,54 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-from typer import Option
+from typer import BadParameter, Option
 
-from sweepwise.board import FirstClick
+from sweepwise.board import LEVELS, FirstClick
 from sweepwise.endpoint import Endpoint
+from sweepwise.errors import InvalidInput
+
+__all__ = [
+    "CsvOption", "DensityOption", "DialectOption", "FirstClickOption", "GamesOption", "JobsOption",
+    "JsonOption", "LevelOption", "MinesOption", "OutputOption", "SeedOption", "StrategyOption",
+    "TrustFlagsOption", "with_endpoint",
+]  # fmt: skip
 
 _Result = TypeVar("_Result")
 
+
+def _checked_density(density: float | None) -> float | None:
+    if density is not None and not 0 < density < 1:
+        raise BadParameter("it must lie between 0 and 1, as in 0.2")
+    return density
+
+
+def _checked_dialect(dialect: str | None) -> str | None:
+    if dialect is not None:
+        from sweepwise.formats.text.symbols import parse_dialect  # Late: most commands read no file.
+
+        try:
+            parse_dialect(dialect)
+        except InvalidInput as error:
+            raise BadParameter(str(error)) from None
+    return dialect
+
+
+def _dialect_names() -> list[str]:
+    from sweepwise.formats.text.symbols import DIALECTS
+
+    return list(DIALECTS)
+
+
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
+CsvOption = Annotated[bool, Option("--csv", help="Print CSV rows, and nothing else.")]
 LevelOption = Annotated[
-    str, Option("--level", metavar="NAME|WxHxM", help="beginner, intermediate, expert, or as in 30x16x99.")
+    str,
+    Option(
+        "--level",
+        metavar="NAME|WxHxM",
+        help="beginner, intermediate, expert, or as in 30x16x99.",
+        autocompletion=lambda: list(LEVELS),
+    ),
 ]
 FirstClickOption = Annotated[
     FirstClick,
@@ -38,7 +76,22 @@ MinesOption = Annotated[
 ]
 DensityOption = Annotated[
     float | None,
-    Option("--density", metavar="P", help="Each cell's chance of a mine, where the total is unknown."),
+    Option(
+        "--density",
+        metavar="P",
+        help="Each cell's chance of a mine, where the total is unknown.",
+        callback=_checked_density,
+    ),
+]
+DialectOption = Annotated[
+    str | None,
+    Option(
+        "--dialect",
+        metavar="NAME|PAIRS",
+        help="What a text board's symbols mean: a name such as minesweepr, or as in '.=covered,x=flag'.",
+        callback=_checked_dialect,
+        autocompletion=_dialect_names,
+    ),
 ]
 JobsOption = Annotated[
     int | None, Option("--jobs", min=1, metavar="N", help="How many cores to use. The default is all.")

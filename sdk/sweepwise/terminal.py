@@ -3,6 +3,8 @@
 import json
 import re
 
+__all__ = ["heat_colour", "percent", "plain", "print_json"]
+
 # C0 and C1 controls, line and paragraph separators, marks that reorder text, and undecodable bytes.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 

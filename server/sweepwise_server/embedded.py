@@ -28,9 +28,19 @@ def _serve(token: str) -> None:
 
     from sweepwise.status import Limits
     from sweepwise_server import warmup
+    from sweepwise_server.service import backend
     from sweepwise_server.service.listener import create_server, warm_up
     from sweepwise_server.service.methods import SolverService
     from sweepwise_server.service.settings import Address, Settings
+
+    to_client, compiling = os.dup(sys.stdout.fileno()), threading.Lock()
+
+    def compile_games() -> None:
+        with compiling:
+            if backend.before_games:
+                os.write(to_client, b"compiling games\n")
+                warmup.warm_up(everything=True)
+                backend.before_games = None
 
     async def serve() -> None:
         if not warmup.is_compiled():
@@ -41,12 +51,14 @@ def _serve(token: str) -> None:
         service = SolverService(settings)
         server, address = create_server(settings, service)
         await warm_up(everything=False)
+        if not warmup.is_compiled(everything=True):
+            backend.before_games = compile_games
         gc.enable()
         service.is_warm = True
         service.gate.can_answer.set()
         await server.start()
         print(f"listening {address}", flush=True)
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nobody reads the pipe any more.
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Stray prints must not fill the pipe.
         await server.wait_for_termination()
 
     asyncio.run(serve())

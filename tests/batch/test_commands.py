@@ -38,7 +38,7 @@ def read_rows(path):
 
 
 def test_simulate_reports_the_games_that_the_daemon_played(run, solver, tmp_path):
-    fields = printed_json(run("simulate", *SAFEST, "--games", 500, "--json", "--csv", "games.csv"))
+    fields = printed_json(run("simulate", *SAFEST, "--games", 500, "--json", "-o", "games.csv"))
     batch, rows = play(solver, 500), read_rows(tmp_path / "games.csv")
     wins = int(batch.won.sum())
     assert (fields["games"], fields["wins"], fields["win_rate"]) == (500, wins, wins / 500)
@@ -48,6 +48,14 @@ def test_simulate_reports_the_games_that_the_daemon_played(run, solver, tmp_path
     assert [(int(row["game"]), row["won"] == "1") for row in rows] == list(enumerate(batch.won))
     lost = [int(row["fatal_y"]) * 9 + int(row["fatal_x"]) for row in rows if row["fatal_x"]]
     assert lost == batch.fatal_cell[~batch.won].tolist()
+
+
+def test_csv_is_alone_on_standard_output(run):
+    done = run("simulate", *SAFEST, "--games", 20, "--csv")
+    assert [row["game"] for row in csv.DictReader(done.stdout.splitlines())] == list(map(str, range(20)))
+    assert "Win rate" in done.stderr
+    assert_refused(run("simulate", "--csv", "--json"), "not both", status=2)
+    assert_refused(run("simulate", "--json", "-o", "result.json"), "add --csv", status=2)
 
 
 def test_more_or_fewer_games_reuse_the_stored_ones(run):
@@ -72,8 +80,8 @@ def test_a_board_that_cannot_be_lost(run):
         (("simulate", "--level", "4x4x8", "--first-click", "zero"), "at most 7"),
         (("simulate", "--strategy", "safets"), "safest"),
         (("simulate", "--strategy", "safest:nonsense=1"), "nonsense"),
-        (("simulate", "--csv", "store.sqlite"), "holds the campaigns"),
-        (("simulate", "--csv", "missing/games.csv"), "folder that exists"),
+        (("simulate", "--csv", "-o", "store.sqlite"), "is an input"),
+        (("simulate", "-o", "missing/games.csv"), "folder that exists"),
         (("simulate", "--games", 10**20), "at most"),
         (("compare", "safest", "basic", "--h0", 1, "--h1", 1), "less than --h1"),
         (("report",), "no campaigns"),
@@ -109,7 +117,7 @@ def test_a_sequential_test_stops_at_the_same_game_when_run_again(run):
 
 
 def test_an_exported_loss_is_the_game_in_the_rows_and_solves_to_its_risk(run, tmp_path):
-    run("simulate", *SAFEST, "--games", 50, "--csv", "games.csv")
+    run("simulate", *SAFEST, "--games", 50, "-o", "games.csv")
     row = max(
         (row for row in read_rows(tmp_path / "games.csv") if row["won"] == "0"), key=lambda r: r["opened"]
     )

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,8 @@ import pytest
 
 import sweepwise as sw
 from benchmarks.daemons import wait_until
-from tests.service.helpers import BEGINNER, GUESS, has_ended, wins_of
+from sweepwise_server.jit import cache
+from tests.service.helpers import BEGINNER, GUESS, has_ended, run, wins_of
 
 pytestmark = pytest.mark.usefixtures("daemon")  # Which compiles the kernels.
 
@@ -93,6 +95,18 @@ def test_the_first_run_says_that_it_compiles_and_can_be_abandoned(tmp_path):
         parent.kill()
     assert "compiling" in said
     wait_until(lambda: all(map(has_ended, family)))
+
+
+def test_the_first_game_says_that_it_compiles_and_the_second_does_not(solver, tmp_path):
+    wait_until(lambda: solver.status().ready)
+    for layer in ("engine", "strategies", "games"):
+        folder = cache.layer_folder(layer)
+        unfinished = shutil.ignore_patterns("complete") if layer == "games" else None
+        shutil.copytree(folder, tmp_path / "kernels" / folder.name, ignore=unfinished)
+    command = ("export", 0, "--level", "beginner", "--strategy", "safest")
+    first, second = (run(*command, env={"SWEEPWISE_CACHE_DIR": str(tmp_path)}) for _ in range(2))
+    assert first.stderr.count("compiling the game loop") == 1
+    assert (second.returncode, second.stderr, second.stdout) == (0, "", first.stdout)
 
 
 def test_one_that_cannot_start_says_why(tmp_path, monkeypatch):

@@ -190,3 +190,10 @@ def test_the_shared_positions_give_their_probabilities(run_cli):
         for place, chance in (chances or {}).items():
             x, y = map(int, place.split(","))
             assert answer["probabilities"][y][x] == pytest.approx(float(Fraction(chance)), abs=1e-9)
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.csv", ["--csv"]), ("a.txt", [])])
+def test_output_holds_what_would_be_printed(run_cli, tmp_path, name, form):
+    written = run_cli("solve", "-o", tmp_path / name, input=WEIGHTS)
+    assert (written.returncode, written.stdout) == (0, "")
+    assert (tmp_path / name).read_text() == run_cli("solve", *form, input=WEIGHTS).stdout

@@ -30,11 +30,3 @@ FreshOption = Annotated[
 def check_games(games: int) -> None:
     if games > MAX_GAMES:
         raise InvalidInput(f"{games} games are refused: a campaign holds at most {MAX_GAMES:,}")
-
-
-def check_output(path: Path, store: Path) -> None:
-    """Finds a mistyped path before the games are played, not after."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InvalidInput(f"cannot write {path}: give a file's name, in a folder that exists")
-    if path.resolve() == store.resolve():
-        raise InvalidInput(f"{path} holds the campaigns themselves: write to another file")

@@ -5,17 +5,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sweepwise.endpoint import Endpoint
 from sweepwise.errors import InvalidInput
-from sweepwise.options import JsonOption, OutputOption
+from sweepwise.options import JsonOption, OutputOption, with_endpoint
 from sweepwise.terminal import percent, plain, print_json
-from sweepwise_batch.campaigns.options import StoreOption, check_output
+from sweepwise_batch.campaigns.options import StoreOption
 from sweepwise_batch.campaigns.setup import describe
 from sweepwise_batch.campaigns.store import Campaign, open_store
 from sweepwise_batch.campaigns.summary import board_fields, player_fields
 from sweepwise_batch.campaigns.tally import Tally
 from sweepwise_batch.report.page import render_report
+from sweepwise_batch.targets import check_target
 
 
+@with_endpoint
 def report(
     numbers: Annotated[
         list[int] | None, Argument(metavar="[CAMPAIGN]...", help="Campaigns by number. The default is all.")
@@ -25,11 +28,13 @@ def report(
     only_list: Annotated[bool, Option("--list", help="List the campaigns, and write no page.")] = False,
     as_json: JsonOption = False,
     store: StoreOption = None,
+    endpoint: Endpoint,
 ) -> None:
     """Draw stored campaigns on one self-contained HTML page.
 
     It shows win rates with their intervals, win rate against mine density, where and when games are lost,
     and whether the stated risks came true. The page is report.html unless --output names another.
+    It needs no daemon, and takes --server only so that a script can give it to every command.
 
     Examples:
       sweepwise report --list
@@ -41,7 +46,7 @@ def report(
         if not chosen:
             raise InvalidInput(f"there are no campaigns in {campaigns.path}: run `sweepwise simulate` first")
         if not only_list:
-            check_output(output, campaigns.path)
+            check_target(output, [campaigns.path])
             tallies = (
                 Tally(each.setup.simulation.level, campaigns.results(each.setup, range(each.games)))
                 for each in chosen

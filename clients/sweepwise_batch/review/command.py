@@ -17,6 +17,7 @@ from sweepwise_batch import inputs
 from sweepwise_batch.inputs import Board, FilesArgument
 from sweepwise_batch.review import output
 from sweepwise_batch.review.games import Habits, ReviewedGame
+from sweepwise_batch.targets import check_target
 
 
 @with_endpoint
@@ -46,7 +47,7 @@ def review(
     """
     names, player = inputs.list_files(files), Strategy.parse(strategy)
     if html:
-        inputs.check_target(html, names)
+        check_target(html, names)
     habits, has_failed = Habits(), False
     with endpoint.connect() as solver, _progress(len(names)) as advance:
         if html:

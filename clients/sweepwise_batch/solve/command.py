@@ -1,6 +1,8 @@
 """Reads each board, asks the daemon, and hands the answer to the chosen output."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +16,9 @@ from sweepwise.errors import DaemonUnavailable, InvalidInput, SweepwiseError
 from sweepwise.formats import Document
 from sweepwise.formats.plugins import PictureFormat, plugin_for
 from sweepwise.options import (
+    CsvOption,
     DensityOption,
+    DialectOption,
     FirstClickOption,
     JsonOption,
     MinesOption,
@@ -24,9 +28,12 @@ from sweepwise.options import (
     with_endpoint,
 )
 from sweepwise_batch import inputs
-from sweepwise_batch.inputs import Board, DialectOption, FilesArgument, MoveOption
+from sweepwise_batch.inputs import Board, FilesArgument, MoveOption
 from sweepwise_batch.solve.data_output import CsvOutput, JsonOutput
 from sweepwise_batch.solve.text_output import TextOutput
+from sweepwise_batch.targets import check_target, open_target
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 
 
 @with_endpoint
@@ -52,16 +59,19 @@ def solve(
     dialect: DialectOption = None,
     move: MoveOption = None,
     as_json: JsonOption = False,
-    as_csv: Annotated[bool, Option("--csv", help="Print one CSV row for each covered cell.")] = False,
-    picture: Annotated[
+    as_csv: CsvOption = False,
+    target: Annotated[
         Path | None,
         Option(
-            "--draw",
             "--output",
             "-o",
             metavar="FILE",
-            help="Write the screenshot here, with the probabilities drawn on it.",
+            help="Write to this file. The ending .csv, .json or .png implies --csv, --json or --draw.",
         ),
+    ] = None,
+    picture: Annotated[
+        Path | None,
+        Option("--draw", metavar="FILE", help="Write the screenshot here, with the probabilities on it."),
     ] = None,
     endpoint: Endpoint,
 ) -> None:
@@ -74,19 +84,21 @@ def solve(
       sweepwise solve board.txt --explain
       sweepwise solve - --mines 40
       sweepwise solve positions.jsonl boards/ --json
+      sweepwise solve board.txt --csv -o cells.csv
       sweepwise solve game.avf --move 120
       sweepwise solve shot.png --draw solved.png
     """
-    _check_options(mines, density, time_budget, as_json and as_csv)
-    inputs.check_dialect(dialect)
+    inputs.check_count(mines, density)
+    _check_options(time_budget, as_json and as_csv)
     names, player = inputs.list_files(files), Strategy.parse(strategy)
-    if picture:
-        if len(names) > 1:
-            raise BadParameter("--draw takes one screenshot")
-        inputs.check_target(picture, names)
-    output = JsonOutput() if as_json else CsvOutput(explain) if as_csv else TextOutput()
+    if target and not picture and target.suffix.lower() in _PICTURES:
+        picture, target = target, None
+    if picture and len(names) > 1:
+        raise BadParameter("--draw takes one screenshot")
+    for path in filter(None, (picture, target)):
+        check_target(path, names)
     has_failed = False
-    with endpoint.connect() as solver:
+    with endpoint.connect() as solver, _open_output(target, as_json, as_csv, explain) as output:
         for board in (board for name in names for board in inputs.boards_in(name, dialect, mines)):
             document = None
             try:
@@ -116,11 +128,17 @@ def solve(
         raise Exit(1)
 
 
-def _check_options(mines: int | None, density: float | None, seconds: float | None, both_forms: bool) -> None:
-    if mines is not None and density is not None:
-        raise BadParameter("give --mines or --density, not both")
-    if density is not None and not 0 < density < 1:
-        raise BadParameter("--density must lie between 0 and 1, as in 0.2")
+@contextmanager
+def _open_output(
+    target: Path | None, as_json: bool, as_csv: bool, explain: bool
+) -> Iterator[JsonOutput | CsvOutput | TextOutput]:
+    if target and not (as_json or as_csv):
+        as_json, as_csv = target.suffix.lower() in (".json", ".jsonl"), target.suffix.lower() == ".csv"
+    with open_target(target, for_csv=as_csv) as stream, redirect_stdout(stream):
+        yield JsonOutput() if as_json else CsvOutput(explain) if as_csv else TextOutput()
+
+
+def _check_options(seconds: float | None, both_forms: bool) -> None:
     if seconds is not None and not 0 < seconds < math.inf:
         raise BadParameter("--time-budget must be a number of seconds above 0")
     if both_forms:

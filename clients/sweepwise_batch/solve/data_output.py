@@ -1,6 +1,5 @@
 """Answers for scripts and spreadsheets."""
 
-import io
 import sys
 from typing import Any
 
@@ -79,8 +78,6 @@ class CsvOutput:
     """Errors and notes go to standard error, so that every row is a cell."""
 
     def __init__(self, with_reasons: bool) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(newline="")
         header = ["id", "cell", "x", "y", "probability", "status", "flagged", "best", "exact"]
         self._with_reasons = with_reasons
         self._writer = CsvWriter(sys.stdout, header + ["reason"] * with_reasons)

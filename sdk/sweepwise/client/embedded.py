@@ -1,9 +1,10 @@
 """Starts a private daemon as a child process, and starts it again if it dies.
 
 The child reads a token from its standard input, and exits when that pipe closes. On its standard output
-it may say `compiling`, and then says `listening ADDRESS`.
+it may say `compiling`, and then says `listening ADDRESS`. Later it may say `compiling games`.
 """
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from typing import IO
 from sweepwise.errors import Cancelled, DaemonUnavailable
 
 _COMPILING = "sweepwise: compiling the engine for this machine. Only the first run waits for this."
+_COMPILING_GAMES = "sweepwise: compiling the game loop for this machine. Only the first run waits for this."
 _EXIT_SECONDS = 2
 
 
@@ -44,7 +46,8 @@ class _Child:
             word, _, rest = self.process.stdout.readline().decode(errors="replace").partition(" ")
             if word == "listening":
                 self._address = rest.strip()
-            elif word == "compiling\n":
+                threading.Thread(target=_relay_notice, args=[self.process.stdout], daemon=True).start()
+            elif word.strip() == "compiling":
                 print(_COMPILING, file=sys.stderr, flush=True)
             elif not word:
                 raise DaemonUnavailable(f"the embedded daemon did not start: {self._last_words()}")
@@ -54,6 +57,12 @@ class _Child:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
         return lines[-1] if lines else f"it ended with status {self.process.wait()}"
+
+
+def _relay_notice(pipe: IO[bytes]) -> None:
+    with contextlib.suppress(ValueError, OSError):  # The pipe is closed when the daemon is stopped.
+        if pipe.readline().strip() == b"compiling games":
+            print(_COMPILING_GAMES, file=sys.stderr, flush=True)
 
 
 def _launcher() -> str:

@@ -6,7 +6,7 @@ has loaded, and an embedded one loads no more than it is asked for.
 
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sweepwise import dealer, rules
@@ -20,6 +20,14 @@ from sweepwise.simulation import GameBatch, Simulation
 from sweepwise.status import StrategyInfo
 from sweepwise_server.engine.control import Control
 from sweepwise_server.strategies.builtin import BUILT_IN, SEARCH
+
+before_games: Callable[[], None] | None = None
+"""Set by a daemon that has put off compiling the game kernels."""
+
+
+def _prepare_games() -> None:
+    if prepare := before_games:
+        prepare()
 
 
 def engine_digest() -> str:
@@ -60,6 +68,7 @@ def analyze(position: Position, options: AnalysisOptions, control: Control) -> I
 
 def play_games(simulation: Simulation, games: range, control: Control) -> GameBatch:
     if is_built_in(simulation.strategy):
+        _prepare_games()
         from sweepwise_server.games.simulate import play_games
 
         return play_games(simulation, games, control)
@@ -70,6 +79,7 @@ def play_games(simulation: Simulation, games: range, control: Control) -> GameBa
 
 def record_game(simulation: Simulation, index: int, control: Control) -> GameRecord:
     if is_built_in(simulation.strategy):
+        _prepare_games()
         from sweepwise_server.games.simulate import record_game
 
         return record_game(simulation, index, control)
@@ -81,6 +91,7 @@ def record_game(simulation: Simulation, index: int, control: Control) -> GameRec
 def generate_no_guess(
     level: Level, first_cell: Cell, first_click: FirstClick, seed: int, seconds: float, control: Control
 ) -> Layout:
+    _prepare_games()
     from sweepwise_server.games.generate import generate_no_guess
 
     return generate_no_guess(level, first_cell, first_click, seed, seconds, control)
@@ -89,6 +100,7 @@ def generate_no_guess(
 def sample_layout(
     position: Position, safe: Sequence[Cell], seed: int, seconds: float, control: Control
 ) -> Layout:
+    _prepare_games()
     from sweepwise_server.games.redraw import sample_layout
 
     return sample_layout(position, safe, seed, seconds, control)
