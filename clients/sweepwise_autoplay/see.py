@@ -6,13 +6,15 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
+from sweepwise.endpoint import Endpoint
 from sweepwise.errors import InvalidInput
-from sweepwise.options import JsonOption, MinesOption
+from sweepwise.options import JsonOption, MinesOption, with_endpoint
 from sweepwise.terminal import plain, print_json
 from sweepwise_autoplay.vision import Box, Reading, draw_reading, find_board
 from sweepwise_autoplay.vision.pictures import decode_picture, save_picture
 
 
+@with_endpoint
 def see(
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Screenshots, or - for standard input.")],
     *,
@@ -30,10 +32,12 @@ def see(
         ),
     ] = None,
     as_json: JsonOption = False,
+    endpoint: Endpoint,
 ) -> None:
     """Read the Minesweeper board in a screenshot.
 
     It prints the board with . for a covered cell, 0 to 8, F for a flag, ? and * for a mine.
+    It needs no daemon, so --server has no effect.
 
     Examples:
       sweepwise see shot.png

@@ -53,8 +53,8 @@ def test_see_gives_one_json_line_for_each_picture(run_cli, shot, window, tmp_pat
     assert seen["pitch"] == pytest.approx([26, 26], abs=0.2)
 
 
-def test_see_prints_the_board_and_draws_it(run_cli, shot, window, tmp_path):
-    result = run_cli("see", shot, "--mines", 20, "-o", tmp_path / "drawn.png")
+def test_see_prints_the_board_and_draws_it(run_cli, daemon, shot, window, tmp_path):
+    result = run_cli("see", shot, "--mines", 20, "--server", daemon, "-o", tmp_path / "drawn.png")
     assert result.returncode == 0
     assert "20 mines as given" in result.stdout
     assert "\n".join(ROWS) in result.stdout

@@ -40,7 +40,10 @@ class _Number:
     about_mines: bool
 
 
-def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, MineSource]:
+def count_mines(
+    image: Pixels, grid: Grid, labels: Labels, *, doubtful: bool
+) -> tuple[int | None, MineSource]:
+    """Of a `doubtful` board the flags may be miscounted, so a plain number alone is not enough."""
     flags, shown = int((labels == FLAG).sum()), int((labels == MINE).sum())
     possible, usual = mine_range(labels), standard_mines(grid.width, grid.height)
     lines = _lines_around(image, grid)
@@ -59,7 +62,7 @@ def count_mines(image: Pixels, grid: Grid, labels: Labels) -> tuple[int | None, 
     if any(number.total == usual for number in counters or placed):
         return usual, MineSource.COUNTER
     unread = [line for line in lines if _is_unread_counter(image, grid, line)]
-    total = _only_total(counters, unread)
+    total = None if doubtful else _only_total(counters, unread)
     # A count just off the standard one more likely comes from a misread flag than from a custom game.
     if total and (usual is None or flags + shown == 0 or abs(total - usual) > 3):
         return total, MineSource.COUNTER

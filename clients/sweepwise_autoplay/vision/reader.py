@@ -56,7 +56,7 @@ class BoardReader:
             raise NoBoard(f"the region lies outside the picture, which is {image.shape[1]}x{image.shape[0]}")
         sighting = locate_board(area)
         grid, labelling = sighting.grid.moved(max(region.left, 0), max(region.top, 0)), sighting.labelling
-        self._recount(image, grid, labelling.labels)
+        self._recount(image, grid, labelling)
         self._shape, self._looks = labelling.labels.shape, sighting.looks
         self._deciphered = sighting.deciphered
         self._local_grid = grid.moved(-grid.xs[0], -grid.ys[0])
@@ -104,7 +104,8 @@ class BoardReader:
         self._prints, self._settled = prints, known
         return self._conclude(self.grid, labelling, doubtful, hovered)
 
-    def _recount(self, image: Pixels, grid: Grid, labels: Labels) -> None:
+    def _recount(self, image: Pixels, grid: Grid, labelling: Labelling) -> None:
+        labels = labelling.labels
         if self._given_mines is not None:
             if not 0 < self._given_mines < labels.size:
                 raise InvalidInput(
@@ -112,7 +113,7 @@ class BoardReader:
                 )
             self._count = (self._given_mines, MineSource.GIVEN)
             return
-        count = count_mines(image, grid, labels)
+        count = count_mines(image, grid, labels, doubtful=bool(labelling.doubtful.any()))
         counted_before = labels.shape == self._shape and self._count[1] is MineSource.COUNTER
         if count[1] is MineSource.COUNTER or not counted_before:
             self._count = count
