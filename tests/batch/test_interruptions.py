@@ -11,6 +11,7 @@ import pytest
 from benchmarks.daemons import Daemon
 from benchmarks.loopback_cluster import kept_on_loopback, loopback_cluster
 from sweepwise import InvalidInput, Level, Simulation, Strategy
+from sweepwise.batches import cut, join
 from sweepwise_batch.campaigns import chunks
 from sweepwise_batch.campaigns.setup import Setup
 from sweepwise_batch.campaigns.store import Campaign
@@ -53,7 +54,7 @@ def assert_undisturbed(solver):
     def check(fields):
         games, known = range(fields["games"]), sum(map(len, played))
         played.extend(solver.simulate(SIMULATION, games[known:]) if games[known:] else ())
-        stored = chunks.unpack(chunks.pack(chunks.cut(chunks.join(played), games)), 0, fields["cpu_seconds"])
+        stored = chunks.unpack(chunks.pack(cut(join(played), games)), 0, fields["cpu_seconds"])
         expected = result_fields(Campaign(setup, 1), Tally(SIMULATION.level, [stored]))
         assert {key: fields[key] for key in expected} == expected | {"interval": list(expected["interval"])}
 

@@ -13,7 +13,7 @@ import pytest
 import sweepwise
 from benchmarks.daemons import Daemon
 from sweepwise import Cell, FirstClick, InvalidInput, Level, Position, Simulation, Strategy, StrategyFailed
-from sweepwise_batch.campaigns.chunks import join
+from sweepwise.batches import join
 from sweepwise_server.engine.control import Control
 from sweepwise_server.plugins import close_plugins, games, play_games_with_plugin, process, registry
 from tests.batch.processes import (
@@ -110,6 +110,16 @@ def test_plugin_games_replay_move_by_move(client, name, rule):
     assert 0 < batch.won.sum() < len(batch)
     game = client.export_game(simulation, 53).replay()
     assert game.is_over and (game.view <= 8).sum() == batch.opened[3]
+
+
+def test_a_review_compares_with_the_outside_strategy(client):
+    record = client.export_game(Simulation(Level(9, 9, 20), strategy=Strategy("corners")), 0)
+    review = client.review(record, strategy="corners")
+    guesses = [move for move in review.moves if move.kind == "forced_guess"]
+    assert guesses and all(move.candidates[0].cell == move.move.cell for move in guesses)
+    assert not any(move.worse_than_best for move in guesses)
+    with pytest.raises(StrategyFailed):
+        client.review(record, strategy="raises")
 
 
 def test_a_plugin_that_follows_the_advice_plays_as_safest_whatever_it_prints(client):

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sweepwise import FirstClick, InvalidInput, Level, Simulation, Strategy, SweepwiseError
+from sweepwise.batches import cut, join
 from sweepwise.simulation import RISK_BINS, GameBatch
 from sweepwise_batch.campaigns import chunks
 from sweepwise_batch.campaigns.players import DaemonPlayer
@@ -62,10 +63,10 @@ def test_packing_keeps_every_count_and_five_decimals_of_risk(games):
 
 def test_a_chunk_is_taken_only_where_the_campaign_ends(store):
     offered = (range(1, 3), range(2), range(2), range(1, 5), range(3, 5), range(2, 5))
-    taken = [store.append(SETUP, chunks.cut(FIVE, games)) for games in offered]
+    taken = [store.append(SETUP, cut(FIVE, games)) for games in offered]
     assert taken == [False, True, False, False, False, True]
     assert (store.find(SETUP).games, store.find(SETUP).wins) == (5, 2)
-    assert chunks.join(list(store.results(SETUP, range(1, 4)))).bbbv.tolist() == [5, 4, 2]
+    assert join(list(store.results(SETUP, range(1, 4)))).bbbv.tolist() == [5, 4, 2]
     with pytest.raises(SweepwiseError, match="game 5 is gone"):
         list(store.results(SETUP, range(6)))
 
@@ -106,7 +107,7 @@ def test_games_of_another_engine_are_not_mixed_in(store, solver, capsys):
 
 def test_expert_games_take_under_five_bytes_each(solver):
     simulation = Simulation(Level.parse("expert"), strategy=Strategy("safest"))
-    assert len(chunks.pack(chunks.join(list(solver.simulate(simulation, range(4000)))))) < 5 * 4000
+    assert len(chunks.pack(join(list(solver.simulate(simulation, range(4000)))))) < 5 * 4000
 
 
 @pytest.mark.parametrize(

@@ -1,29 +1,18 @@
-"""Batches of results joined, cut, and packed for storage at a few bytes a game."""
+"""Batches of results gathered into chunks, and packed for storage at a few bytes a game."""
 
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from sweepwise.batches import join
 from sweepwise.simulation import RISK_BINS, GameBatch
 
 RISK_STEPS = 100_000
 """A losing click's risk is kept to five decimals."""
 
-_PER_GAME = ("won", "guesses", "bbbv", "opened", "fatal_cell", "fatal_risk")
 _CALIBRATION_BYTES = RISK_BINS * 3 * 8
-
-
-def join(batches: Sequence[GameBatch]) -> GameBatch:
-    """Consecutive batches as one."""
-    return GameBatch(
-        batches[0].first_game,
-        **{name: np.concatenate([getattr(batch, name) for batch in batches]) for name in _PER_GAME},
-        calibration=np.sum([batch.calibration for batch in batches], axis=0),
-        cpu_seconds=sum(batch.cpu_seconds for batch in batches),
-    )
 
 
 def gather(batches: Iterable[GameBatch], seconds: float) -> Iterator[GameBatch]:
@@ -37,19 +26,6 @@ def gather(batches: Iterable[GameBatch], seconds: float) -> Iterator[GameBatch]:
             waiting, since = [], time.monotonic()
     if waiting:
         yield join(waiting)
-
-
-def cut(batch: GameBatch, games: range) -> GameBatch:
-    """The part of a batch that lies in `games`. What is known only for the whole is shared out evenly."""
-    part = slice(max(games.start - batch.first_game, 0), games.stop - batch.first_game)
-    share = len(batch.won[part]) / len(batch)
-    return replace(
-        batch,
-        first_game=batch.first_game + part.start,
-        **{name: getattr(batch, name)[part] for name in _PER_GAME},
-        calibration=batch.calibration * share,
-        cpu_seconds=batch.cpu_seconds * share,
-    )
 
 
 def pack(batch: GameBatch) -> bytes:

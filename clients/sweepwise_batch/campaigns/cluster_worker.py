@@ -6,9 +6,9 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from sweepwise.batches import join
 from sweepwise.endpoint import connect
 from sweepwise.simulation import GameBatch, Simulation
-from sweepwise_batch.campaigns import chunks
 from sweepwise_batch.campaigns.setup import Setup
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def play_range(setup: Setup, first_game: int, stop: int) -> tuple[GameBatch, flo
     """The games, and the seconds that they took. One task uses one core, as Dask expects."""
     solver = _solver()
     started = time.monotonic()
-    batch = chunks.join(list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1)))
+    batch = join(list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1)))
     setup.check_unchanged(find_setup(setup.simulation))
     return batch, time.monotonic() - started
 

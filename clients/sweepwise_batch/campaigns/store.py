@@ -14,6 +14,7 @@ from pathlib import Path
 import platformdirs
 
 from sweepwise.analysis import Strategy
+from sweepwise.batches import cut
 from sweepwise.board import FirstClick, Level
 from sweepwise.errors import InvalidInput, SweepwiseError
 from sweepwise.simulation import GameBatch, Simulation
@@ -98,7 +99,7 @@ class Store:
             chunk = chunks.unpack(*row) if row else None
             if chunk is None or chunk.first_game + len(chunk) <= at:
                 raise SweepwiseError(f"game {at} is gone from {self.path}: run again with --fresh")
-            yield chunks.cut(chunk, range(at, games.stop))
+            yield cut(chunk, range(at, games.stop))
             at = chunk.first_game + len(chunk)
 
     def forget(self, setup: Setup) -> None:
@@ -134,7 +135,9 @@ class Store:
 
 
 def store_path(given: Path | None) -> Path:
-    return given.expanduser() if given else platformdirs.user_data_path("sweepwise") / "campaigns.sqlite"
+    if given:
+        return given.expanduser()
+    return platformdirs.user_data_path("sweepwise", appauthor=False) / "campaigns.sqlite"
 
 
 @contextmanager

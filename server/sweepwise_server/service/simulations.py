@@ -3,10 +3,9 @@
 import asyncio
 import functools
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 
-import numpy as np
-
+from sweepwise.batches import join
 from sweepwise.simulation import GameBatch, Simulation
 from sweepwise_server.service import backend
 from sweepwise_server.service.admission import MAX_BATCH_SIZE
@@ -17,16 +16,6 @@ _SLICE_SECONDS = 0.1
 _GROWTH = 4
 # How far the workers may run ahead of a slow game or a slow reader.
 _SLICES_A_WORKER = 8
-
-
-def _joined(parts: Sequence[GameBatch]) -> GameBatch:
-    columns = ("won", "guesses", "bbbv", "opened", "fatal_cell", "fatal_risk")
-    return GameBatch(
-        first_game=parts[0].first_game,
-        calibration=np.sum([part.calibration for part in parts], axis=0),
-        cpu_seconds=sum(part.cpu_seconds for part in parts),
-        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in columns},
-    )
 
 
 class RunningSimulation:
@@ -62,7 +51,7 @@ class RunningSimulation:
                     continue
                 parts.append(self._collect())
                 if self._ends_batch(parts[-1].first_game + len(parts[-1])):
-                    await send(_joined(parts))
+                    await send(join(parts))
                     parts.clear()
         finally:
             for job in reversed(self._slices):
