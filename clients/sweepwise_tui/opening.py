@@ -49,7 +49,7 @@ def open_game(store: Store, wishes: dict[str, Any], *, resume: bool) -> Opening:
 def open_file(path: Path, mines: int | None, dialect: str | None) -> Opening:
     from sweepwise import formats  # Late, to keep the readers out of an ordinary start.
 
-    document = formats.read_file(path, dialect=dialect)
+    document = formats.read_file(path, dialect=dialect, mines=mines)
     notes = tuple(map(sentence, document.notes))
     if record := document.record:
         match = Match.from_record(record)
@@ -62,5 +62,7 @@ def open_file(path: Path, mines: int | None, dialect: str | None) -> Opening:
     total = next((count for count in counts if count is not None), None)
     if total is None:
         raise InvalidInput(f"{path} does not say how many mines there are: give --mines N")
+    if mines is None and position.mines is None:
+        notes += (f"No mine count is given, so it is the standard {total}. --mines sets another.",)
     text = f"{path.name} is open. Press p for the odds, i for a hint, e to edit, or just play on."
     return Opening(Match.from_position(Position(position.cells, total)), Notice(text, rows=notes))

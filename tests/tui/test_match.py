@@ -10,6 +10,7 @@ from sweepwise.rules import COVERED, FLAG
 from sweepwise_tui.model.enquiry import Insight
 from sweepwise_tui.model.fast_forward import Reach, trivial_moves
 from sweepwise_tui.model.match import Assist, Match
+from sweepwise_tui.opening import open_file
 from sweepwise_tui.storage.settings import Theme
 from sweepwise_tui.view import scene
 from sweepwise_tui.view.skin import skin_for
@@ -130,3 +131,13 @@ def test_any_board_fits_any_room_with_the_cursor_in_sight(width, height, columns
     origin, cursor = (data.draw(st.integers(0, width - 1)) for _ in range(2))
     first = scrolled_to(origin, cursor, viewport.columns, width)
     assert 0 <= first <= cursor < first + viewport.columns <= width
+
+
+def test_a_given_mine_count_settles_a_file_that_states_two(tmp_path):
+    (tmp_path / "board.txt").write_text("I thought 3 mines\nbut it has 2 mines\nHHH\n121\n")
+    assert open_file(tmp_path / "board.txt", 2, None).match.setup.level.mines == 2
+
+
+def test_an_assumed_mine_count_is_said(tmp_path):
+    (tmp_path / "board.txt").write_text("1HHHHHHH\n" + "HHHHHHHH\n" * 7)
+    assert "standard 10" in open_file(tmp_path / "board.txt", None, None).notice.rows[0]

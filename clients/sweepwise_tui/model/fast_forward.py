@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sweepwise import rules
 from sweepwise.cell import Cell
 from sweepwise.game import Action, Game, Move
+from sweepwise.neighbours import around
 
 
 class Reach(StrEnum):
@@ -18,15 +19,6 @@ class Reach(StrEnum):
     OPEN = "open"
     FLAG = "flag"
     """It also places the obvious flags."""
-
-
-def count_around(mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """For each cell, how many of the 3x3 block around it are in the mask."""
-    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.uint8)
-    padded[1:-1, 1:-1] = mask
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
-    counts: NDArray[np.uint8] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
-    return counts
 
 
 def cells_in(mask: NDArray[np.bool_]) -> Iterator[Cell]:
@@ -50,9 +42,9 @@ def trivial_moves(game: Game, reach: Reach) -> Iterator[Move]:
 
 def _wave(view: rules.Codes, reach: Reach) -> Iterator[Move]:
     covered = view == rules.COVERED
-    near_covered, near_flags = count_around(covered), count_around(view == rules.FLAG)
+    near_covered, near_flags = around(covered), around(view == rules.FLAG)
     live = (view <= 8) & (near_covered > 0)
     satisfied, full = live & (near_flags == view), live & (near_flags + near_covered == view)
     if reach == Reach.FLAG:
-        yield from (Move(Action.FLAG, cell) for cell in cells_in(covered & (count_around(full) > 0)))
+        yield from (Move(Action.FLAG, cell) for cell in cells_in(covered & (around(full) > 0)))
     yield from (Move(Action.CHORD, cell) for cell in cells_in(satisfied))

@@ -14,8 +14,8 @@ from sweepwise import rules
 from sweepwise.analysis import Candidate
 from sweepwise.cell import Cell
 from sweepwise.game import Game, GameState
+from sweepwise.neighbours import around
 from sweepwise_tui.model.enquiry import Insight
-from sweepwise_tui.model.fast_forward import count_around
 from sweepwise_tui.model.hints import Hint
 
 Scene = NDArray[np.int32]
@@ -72,7 +72,7 @@ def show_insight(scene: Scene, insight: Insight) -> None:
     if insight.map:
         chances = insight.map.probabilities
         safe, mines, unsure = chances == 0, chances == 1, (chances > 0) & (chances < 1)
-        remote = count_around(~insight.position.covered) == 0
+        remote = around(~insight.position.covered) == 0
         figures = np.clip(np.rint(100 * chances[unsure]), 1, 99).astype(np.int32)
         bits = FLAGGED * flags[unsure] + REMOTE * remote[unsure] + ESTIMATE * (not insight.map.exact)
         scene[unsure] = RISK + figures + bits

@@ -34,17 +34,19 @@ def split(data: str | bytes, *, dialect: str | None = None, mines: int | None = 
     return find_parts(data, parse_dialect(dialect), mines)
 
 
-def read(data: str | bytes, *, dialect: str | None = None) -> Document:
-    """Reads one position, layout or game."""
-    parts = split(data, dialect=dialect)
+def read(data: str | bytes, *, dialect: str | None = None, mines: int | None = None) -> Document:
+    """Reads one position, layout or game. The keywords are those of `split`."""
+    parts = split(data, dialect=dialect, mines=mines)
     if len(parts) > 1:
         raise InvalidInput(f"the input holds {len(parts)} boards, and only one is taken here")
     return parts[0].read()
 
 
-def read_file(path: str | os.PathLike[str], *, dialect: str | None = None) -> Document:
+def read_file(
+    path: str | os.PathLike[str], *, dialect: str | None = None, mines: int | None = None
+) -> Document:
     try:
-        return read(load_file(path), dialect=dialect)
+        return read(load_file(path), dialect=dialect, mines=mines)
     except InvalidInput as error:
         raise InvalidInput(f"{os.fspath(path)}: {error}") from None
 

@@ -9,8 +9,8 @@ import numpy as np
 from sweepwise.board import check_size
 from sweepwise.errors import InvalidInput
 from sweepwise.formats.document import Document
-from sweepwise.formats.text.evidence import around
 from sweepwise.game import GameRecord
+from sweepwise.neighbours import around
 from sweepwise.position import Position
 from sweepwise.rules import COVERED, FLAG, UNNUMBERED
 

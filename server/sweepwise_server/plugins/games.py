@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sweepwise.analysis import Advice, AnalysisOptions, Candidate, Deductions
-from sweepwise.errors import Cancelled, StrategyFailed
+from sweepwise.errors import StrategyFailed
 from sweepwise.game import Action, Game, GameRecord, Move, deal
 from sweepwise.position import Position
 from sweepwise.simulation import RISK_BINS, GameBatch, Simulation
@@ -79,8 +79,7 @@ def _next_clicks(
     process: PluginProcess, position: Position, options: AnalysisOptions, control: Control
 ) -> list[Candidate]:
     """Every proven cell at once, as their order changes nothing; else the strategy's one choice."""
-    if control.cancelled:
-        raise Cancelled("the call was cancelled")
+    control.check()
     safe: list[Candidate] = []
     for update in advise(process, position, options, control):
         if isinstance(update, Deductions) and not position.covered.all():

@@ -3,21 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sweepwise.neighbours import around
 from sweepwise.rules import COVERED, FLAG, Codes
 
 Mask = NDArray[np.bool_]
 
 # A wrong reading fails at once, next to the symbol, so long chains of deductions add nothing.
 _ROUNDS = 6
-
-
-def around(mask: Mask) -> NDArray[np.int8]:
-    """For each cell, how many of its neighbours are in the mask."""
-    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.int8)
-    padded[1:-1, 1:-1] = mask
-    strips = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-    counts: NDArray[np.int8] = strips[:-2] + strips[1:-1] + strips[2:] - padded[1:-1, 1:-1]
-    return counts
 
 
 def unopened(cells: Codes) -> Mask:

@@ -29,6 +29,7 @@ from sweepwise.formats.text.symbols import (
     quoted,
     spelled,
 )
+from sweepwise.neighbours import around
 from sweepwise.rules import Codes
 
 _SAFE_WITHOUT_NUMBER = 1
@@ -123,7 +124,7 @@ def _reading(symbols: Symbols, choices: dict[str, Meaning], total: int | None) -
     flags = symbols.where([symbol for symbol, meaning in choices.items() if meaning is FLAGGED])
     oddness = _repetition(symbols, choices)
     oddness += _SAFE_WITHOUT_NUMBER * (SAFE in choices.values())
-    oddness += _EMPTY_BESIDE_COVERED * bool((empty & (evidence.around(unopened) > 0)).any())
+    oddness += _EMPTY_BESIDE_COVERED * bool((empty & (around(unopened) > 0)).any())
     oddness += _NOTHING_COVERED * (not unopened.any() and total != 0)
     if not evidence.can_hold(cells, total):
         oddness += _NUMBERS_CONFLICT
@@ -147,7 +148,7 @@ def _repetition(symbols: Symbols, choices: dict[str, Meaning]) -> int:
         return oddness
     plain = [symbol for symbol in covered if symbol not in QUESTION_MARKS]
     if len(plain) < len(covered):
-        mingle = (symbols.where(QUESTION_MARKS) & (evidence.around(symbols.where(plain)) > 0)).any()
+        mingle = (symbols.where(QUESTION_MARKS) & (around(symbols.where(plain)) > 0)).any()
         oddness += _QUESTION_MARKS_AMONG_COVERED if mingle else _SECOND_COVERED_SYMBOL
     return oddness + _SECOND_COVERED_SYMBOL * (_kinds(plain) - 1)
 
@@ -163,7 +164,7 @@ def _blank_repeats(symbols: Symbols, choices: dict[str, Meaning]) -> bool:
 def _without_coincidences(symbols: Symbols, tied: list[Reading]) -> list[Reading]:
     def is_borne_out(reading: Reading) -> bool:
         empty = symbols.where([symbol for symbol, meaning in reading.choices.items() if meaning is EMPTY])
-        witnesses = (reading.cells >= 1) & (reading.cells <= 8) & (evidence.around(empty) > 0)
+        witnesses = (reading.cells >= 1) & (reading.cells <= 8) & (around(empty) > 0)
         return reading.oddness == 0 and witnesses.sum() >= _NO_COINCIDENCE
 
     return [reading for reading in tied if is_borne_out(reading)] or tied
