@@ -21,7 +21,7 @@ _FOLDER_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 FilesArgument = Annotated[
     list[str] | None,
     Argument(
-        metavar="[FILE]...",
+        metavar="FILE",
         show_default=False,
         help="Files, folders, links, game IDs, or - for standard input.",
     ),

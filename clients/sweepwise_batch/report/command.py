@@ -21,7 +21,7 @@ from sweepwise_batch.targets import check_target
 @with_endpoint
 def report(
     numbers: Annotated[
-        list[int] | None, Argument(metavar="[CAMPAIGN]...", help="Campaigns by number. The default is all.")
+        list[int] | None, Argument(metavar="CAMPAIGN", help="Campaigns by number. The default is all.")
     ] = None,
     *,
     output: OutputOption = None,
