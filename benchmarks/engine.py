@@ -1,4 +1,4 @@
-"""The probability map against ms-toollib, both warm, on the reference positions; then scaling and cancelling."""
+"""The probability map against ms-toollib on the reference positions, then scaling and cancelling."""
 
 import argparse
 import json
@@ -13,7 +13,17 @@ from multiprocessing.connection import Connection
 import numpy as np
 
 from benchmarks.scoreboard import SHARED, Scoreboard
-from sweepwise import AnalysisOptions, Cancelled, Cell, FirstClick, Level, Position, ProbabilityMap, Simulation, Strategy
+from sweepwise import (
+    AnalysisOptions,
+    Cancelled,
+    Cell,
+    FirstClick,
+    Level,
+    Position,
+    ProbabilityMap,
+    Simulation,
+    Strategy,
+)
 from sweepwise.rules import COVERED
 from sweepwise_server.analyzer import analyze
 from sweepwise_server.engine.control import Control
@@ -27,7 +37,9 @@ MAP_ONLY = AnalysisOptions(advise=False)
 
 
 def our_map(position: Position) -> ProbabilityMap:
-    return next(update for update in analyze(position, MAP_ONLY, Control()) if isinstance(update, ProbabilityMap))
+    return next(
+        update for update in analyze(position, MAP_ONLY, Control()) if isinstance(update, ProbabilityMap)
+    )
 
 
 def serve_peer(connection: Connection) -> None:
@@ -75,18 +87,26 @@ def compare_set(board: Scoreboard, name: str, peer: Peer, rounds: int) -> None:
     ours = np.median([[found.engine_ms for found in row] for row in maps], axis=0)
     theirs = np.array([peer.milliseconds(position) for position in positions], float)
     for index in np.flatnonzero(theirs < 100):
-        theirs[index] = statistics.median([theirs[index], *(peer.milliseconds(positions[index]) for _ in range(2))])
+        theirs[index] = statistics.median(
+            [theirs[index], *(peer.milliseconds(positions[index]) for _ in range(2))]
+        )
     error, agree = 0.0, True
     for record, found in zip(records, maps[0], strict=True):
         expected, got = np.array(record["p"], float), found.probabilities
         error = max(error, np.nanmax(abs(expected - got)))
-        agree &= found.exact and ((expected == 0) == (got == 0)).all() and ((expected == 1) == (got == 1)).all()
-    board.check(f"{name}: largest error", f"{error:.1e}", "1e-9, exact, same certain cells", agree and error < 1e-9)
+        agree &= (
+            found.exact and ((expected == 0) == (got == 0)).all() and ((expected == 1) == (got == 1)).all()
+        )
+    board.check(
+        f"{name}: largest error", f"{error:.1e}", "1e-9, exact, same certain cells", agree and error < 1e-9
+    )
     finished = ~np.isnan(theirs)
     ratio = theirs[finished].sum() / ours[finished].sum()
     figure = f"{ratio:.0f}x ({ours[finished].sum():.2f} ms against {theirs[finished].sum():.0f} ms"
     board.check(f"{name}: speed", f"{figure}, {finished.sum()} of {len(ours)} positions)", "50x", ratio >= 50)
-    board.check(f"{name}: median and slowest", f"{np.median(ours):.3f}, {ours.max():.2f} ms", "1 s", ours.max() < 1000)
+    board.check(
+        f"{name}: median and slowest", f"{np.median(ours):.3f}, {ours.max():.2f} ms", "1 s", ours.max() < 1000
+    )
 
 
 def half_cleared(side: int, seed: int) -> Position:
@@ -104,7 +124,9 @@ def check_scaling(board: Scoreboard) -> None:
     }
     for small, large in ((50, 158), (158, 500)):
         ratio = times[large] / times[small]
-        board.check(f"{small}x{small} to {large}x{large}", f"{ratio:.1f}x ({times[large]:.2f} ms)", "20x", ratio <= 20)
+        board.check(
+            f"{small}x{small} to {large}x{large}", f"{ratio:.1f}x ({times[large]:.2f} ms)", "20x", ratio <= 20
+        )
 
 
 def milliseconds_to_stop(work: Callable[[Control], object], after: float) -> float:
@@ -131,9 +153,13 @@ def check_stopping(board: Scoreboard) -> None:
 
     jobs = [analysis(lattice(side), time_budget=1.0) for side in (25, 101, 499)]
     jobs.append(analysis(Position.fresh(7, 4, 14), method="brute"))
-    jobs.append(analysis(Position.from_rows(["1" + "H" * 29, *["H" * 30] * 15], 99), strategy=Strategy("deep")))
+    jobs.append(
+        analysis(Position.from_rows(["1" + "H" * 29, *["H" * 30] * 15], 99), strategy=Strategy("deep"))
+    )
     jobs.append(lambda control: play_games(Simulation(Level(200, 200, 7000)), range(1000), control))
-    jobs.append(lambda control: generate_no_guess(Level(30, 16, 300), Cell(3, 3), FirstClick.ZERO, 0, 5, control))
+    jobs.append(
+        lambda control: generate_no_guess(Level(30, 16, 300), Cell(3, 3), FirstClick.ZERO, 0, 5, control)
+    )
     slowest = max(milliseconds_to_stop(job, after) for job in jobs for after in (0.01, 0.1, 0.3, 0.5, 0.8))
     board.check("slowest stop after a cancel", f"{slowest:.1f} ms", "50 ms", slowest < 50)
     for side in (25, 101, 499):

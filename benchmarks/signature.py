@@ -1,4 +1,4 @@
-"""Prints a signature of the moves that each strategy plays in fixed games. A pure speed-up leaves it as it is."""
+"""Prints a signature of the moves that each strategy plays in fixed games. A pure speed-up keeps it."""
 
 import hashlib
 import time
@@ -20,7 +20,9 @@ def signature(strategy: str) -> str:
     for level, first_click in BOARDS:
         simulation = Simulation(Level.parse(level), first_click, Strategy(strategy), SEED)
         for index in range(GAMES):
-            digest.update(" ".join(str(move.cell) for move in record_game(simulation, index, Control()).moves).encode())
+            digest.update(
+                " ".join(str(move.cell) for move in record_game(simulation, index, Control()).moves).encode()
+            )
     return digest.hexdigest()[:12]
 
 

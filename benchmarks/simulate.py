@@ -36,8 +36,8 @@ class Run:
         return float(self.fields["games"] / self.fields["seconds"])
 
 
-def simulate_command(store: Path, games: int, *options: str) -> list[str]:
-    settings = ("--level", "expert", "--strategy", "safest", "--fresh", "--json")
+def simulate_command(store: Path, games: int, *options: str, strategy: str = "safest") -> list[str]:
+    settings = ("--level", "expert", "--strategy", strategy, "--fresh", "--json")
     return [*SWEEPWISE, "simulate", *settings, "--store", str(store), "--games", str(games), *options]
 
 
@@ -100,24 +100,24 @@ def _check_memory(board: Scoreboard, few: Run, many: Run) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a few seconds, to see that it works")
-    timed, most, peer_games = (20_000, 50_000, 20) if parser.parse_args().quick else (400_000, 10**7, 300)
+    timed, most, peer_games = (20_000, 50_000, 20) if parser.parse_args().quick else (200_000, 10**7, 200)
     board = Scoreboard("simulate")
     with tempfile.TemporaryDirectory() as folder, Daemon() as daemon:
         store = Path(folder, "campaigns.sqlite")
 
-        def run(games: int, jobs: int) -> Run:
-            return _run(
-                simulate_command(store, games, "--server", daemon.address, "--jobs", str(jobs)), daemon
-            )
+        def run(games: int, jobs: int, strategy: str = "safest") -> Run:
+            options = ("--server", daemon.address, "--jobs", str(jobs))
+            return _run(simulate_command(store, games, *options, strategy=strategy), daemon)
 
-        few, one = run(10_000, 2), run(timed, 1)
+        # Memory is measured with the quickest strategy, whose results press hardest on the buffers.
+        few, one = run(10_000, 2, "basic"), run(timed, 1)
         board.check("safest on Expert, one core", f"{one.rate:,.0f} games/s", "2,000", one.rate >= 2000)
         peer = _peer_rate(board, peer_games)
         figure = f"{one.rate / peer:,.0f}x its {peer:.1f} games/s"
         board.check("against a loop over ms-toollib", figure, "50x", one.rate >= 50 * peer)
         gain = run(2 * timed, 2).rate / one.rate
         board.check("two cores against one", f"{gain:.2f}x", "1.8x", gain >= 1.8)
-        many = run(most, 2)
+        many = run(most, 2, "basic")
         _check_memory(board, few, many)
         size = store.stat().st_size / 1e6
         board.note(f"{most:,} games took {many.fields['seconds']:.0f} s and {size:.1f} MB on disk")

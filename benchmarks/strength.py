@@ -34,12 +34,19 @@ RECORDS = (
     ("beginner", "zero", 97.17, 200_000),
 )
 EXPERT_TARGETS = {"safe": 41.5, "zero": 54.7}
-OTHER_BOARDS = (("30x16x130", 6000), ("16x16x70", 6000), ("50x50x500", 2000), ("200x200x7000", 300))
+OTHER_BOARDS = (("30x16x130", 6000), ("16x16x70", 6000), ("50x50x500", 2000), ("200x200x6000", 1000))
 
 
 def simulate(strategy: str, level: str, rule: str, games: int) -> dict[str, Any]:
     options = {"strategy": strategy, "level": level, "first-click": rule, "games": games, "seed": SEED}
-    command = [sys.executable, "-m", "sweepwise", "simulate", "--json", f"--store={RESULTS / 'strength.sqlite'}"]
+    command = [
+        sys.executable,
+        "-m",
+        "sweepwise",
+        "simulate",
+        "--json",
+        f"--store={RESULTS / 'strength.sqlite'}",
+    ]
     command += [f"--{name}={value}" for name, value in options.items()]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
@@ -57,7 +64,9 @@ def milliseconds_a_game(result: dict[str, Any]) -> float:
 def simple(board: Scoreboard, scale: float) -> None:
     for strategy in ("basic", "patterns", "safest", "safest:corners=0"):
         for level, rule, _, _ in RECORDS:
-            board.note(f"{strategy} {level} {rule}: {summary(simulate(strategy, level, rule, int(200_000 * scale)))}")
+            board.note(
+                f"{strategy} {level} {rule}: {summary(simulate(strategy, level, rule, int(200_000 * scale)))}"
+            )
 
 
 def record(board: Scoreboard, scale: float) -> None:
@@ -68,7 +77,9 @@ def record(board: Scoreboard, scale: float) -> None:
         if level == "expert":
             target = f"{EXPERT_TARGETS[rule]}, the low end above {best_known}, 25 ms"
             met = 100 * result["win_rate"] >= EXPERT_TARGETS[rule] and low > best_known
-        board.check(f"best {level} {rule}", summary(result), target, met and milliseconds_a_game(result) <= 25)
+        board.check(
+            f"best {level} {rule}", summary(result), target, met and milliseconds_a_game(result) <= 25
+        )
     result = simulate("fast", "expert", "safe", int(200_000 * scale))
     met = result["win_rate"] >= 0.407 and milliseconds_a_game(result) <= 2
     board.check("fast expert safe", summary(result), "40.7, 2 ms", met)
@@ -103,7 +114,9 @@ def others(board: Scoreboard, scale: float) -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (simple, record, others)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("part", nargs="?", choices=parts, help="the default is all three")
     parser.add_argument("--quick", action="store_true", help="a hundredth of the games")
     options = parser.parse_args()

@@ -16,7 +16,7 @@ from sweepwise_autoplay.vision.pictures import decode_picture, save_picture
 
 @with_endpoint
 def see(
-    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Screenshots, or - for standard input.")],
+    images: Annotated[list[Path], Argument(metavar="IMAGE", help="Screenshots, or - for standard input.")],
     *,
     mines: MinesOption = None,
     region: Annotated[

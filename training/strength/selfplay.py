@@ -92,7 +92,7 @@ def _show_sampled(workspace: Workspace, cell: int) -> None:
 
 @kernel
 def _open_safe_cells(player: Player, entry: int, most: int) -> int:
-    """Goes on from `entry` of the trail until a guess is needed, or `most` are open. Returns where it got to."""
+    """Goes on from `entry` of the trail until a guess is needed or `most` are open. Returns how far."""
     board = player.workspace.board
     while entry < board.trail_size and most:
         while entry < board.trail_size and most:
@@ -108,7 +108,7 @@ def _open_safe_cells(player: Player, entry: int, most: int) -> int:
 
 @kernel
 def _follow(examples: Examples, cell: int, hops: int) -> None:
-    """Opens a guess in the sampled layout, and makes an example of each hop through the safe cells after it."""
+    """Opens a guess in the sampled layout. Each hop through the safe cells after it is an example."""
     player = examples.immortal.table.player
     workspace, board = player.workspace, player.workspace.board
     if workspace.layout[cell]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from sweepwise.analysis import Strategy
 from sweepwise.board import FirstClick, Level
+from sweepwise.cell import Cell
 from sweepwise.simulation import Simulation
 from sweepwise_server.engine.pool import DEFAULT_MEMORY
 from training.strength.immortal import GAMES_AT_ONCE, Immortal, play_immortally
@@ -18,12 +19,14 @@ TUNING_SEED = 2000
 
 
 def weights_of_games(
-    contestant: str, level: Level, first_click: FirstClick, games: int, seed: int
+    contestant: str, level: Level, first_click: FirstClick, games: int, seed: int, opening: Cell | None = None
 ) -> np.ndarray:
     strategy, _, weights_file = contestant.partition("@")
     immortal = Immortal()
     immortal.table.set_up(Simulation(level, first_click, Strategy.parse(strategy), seed))
     immortal.table.player.workspace.memory_limit = DEFAULT_MEMORY
+    if opening:
+        immortal.table.opening = opening.y * level.width + opening.x
     if weights_file:
         immortal.table.player.network.set_weights(np.load(weights_file))
     weights = np.empty(games)

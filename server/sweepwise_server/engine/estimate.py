@@ -70,15 +70,17 @@ def estimate(
     prior = 1 / (1 + np.exp(-np.clip(chain.log_odds, -20, 20)))
     is_frontier = count_around(known.cells <= 8) > 0
     sampled = (board.inner(chain.mined) + prior) / (board.inner(chain.tallied) + 1)
+    control.check()
     guesses = np.where(is_frontier, sampled, prior)[unknown].clip(_MARGIN, 1 - _MARGIN)
     risks = proven.copy()
-    risks[unknown] = guesses if problem.density else _with_sum(guesses, board.mines_left)
+    risks[unknown] = guesses if problem.density else _with_sum(guesses, board.mines_left, control)
     return risks
 
 
-def _with_sum(risks: Risks, total: int) -> Risks:
+def _with_sum(risks: Risks, total: int, control: Control) -> Risks:
     """Scales all the odds alike, until the risks add up to the mines that are left."""
     for _ in range(8 if len(risks) else 0):
+        control.check()
         factor = np.exp(np.clip((total - risks.sum()) / (risks @ (1 - risks)), -2, 2))
         risks = (risks * factor / (risks * factor + 1 - risks)).clip(_MARGIN, 1 - _MARGIN)
     return risks

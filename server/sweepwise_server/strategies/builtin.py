@@ -18,39 +18,15 @@ class BuiltIn:
 _RANGES = {
     "corners": (0, 1),
     "forced": (0, 1),
-    "book": (0, 1),
     "endgame": (0, 200_000),
     "breadth": (1, 64),
-    "replies": (1, 64),
     "depth": (0, 12),
     "margin": (0, 1),
-    "trust": (0, 1),
-    "first_budget": (0, 1000),
-    "safe_budget": (1.5, 1000),
     "work": (0, 10**10),
 }
-_BEST = {
-    "forced": 1,
-    "book": 1,
-    "endgame": 2000,
-    "breadth": 10,
-    "replies": 3,
-    "depth": 2,
-    "margin": 0.03,
-    "trust": 0.8,
-    "first_budget": 60,
-    "safe_budget": 4,
-    "work": 1_000_000,
-}
-_FAST = _BEST | {"endgame": 500, "breadth": 8, "depth": 1, "work": 100_000}
-_DEEP = _BEST | {
-    "endgame": 50_000,
-    "breadth": 24,
-    "replies": 5,
-    "depth": 8,
-    "margin": 0.04,
-    "work": 100_000_000,
-}
+_FAST = {"forced": 1, "endgame": 1000, "breadth": 8, "depth": 1, "margin": 0.04, "work": 100_000}
+_BEST = _FAST | {"endgame": 5000, "breadth": 12, "depth": 3, "work": 1_500_000}
+_DEEP = _FAST | {"endgame": 50_000, "breadth": 32, "depth": 9, "margin": 0.08, "work": 100_000_000}
 
 BUILT_IN = {
     "basic": BuiltIn("The two single-cell rules, else a random guess", SINGLE_RULES),

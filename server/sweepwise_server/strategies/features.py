@@ -7,20 +7,25 @@ from sweepwise_server.engine.board import (
     SAFE,
     UNKNOWN,
     WINDOW_MIDDLE,
+    assume,
     linked_numbers,
     mines_around,
     need,
     neighbour,
     numbers_around,
+    undo,
     unknown_around,
     window,
 )
+from sweepwise_server.engine.deduce import apply_single_rules
 from sweepwise_server.engine.workspace import Component, part, risk_of
 from sweepwise_server.jit.bits import count_bits, lowest_bit
 from sweepwise_server.jit.kernel import inline, kernel
 from sweepwise_server.strategies.gambles import is_forced_chain, touches_a_one, twin_chance
 from sweepwise_server.strategies.network import BOARD_INPUTS, CELL_INPUTS, KEY_CELLS, MAX_ROWS
 from sweepwise_server.strategies.player import Player
+
+_WORTH_A_GUESS = 0.3
 
 # A cell's inputs.
 (
@@ -48,6 +53,8 @@ from sweepwise_server.strategies.player import Player
     TWIN_LOSS,
     COUNT_IS_FIXED,
     IS_ENCLOSED,
+    SAFE_IMPLIED,
+    MINES_IMPLIED,
 ) = range(CELL_INPUTS)
 
 
@@ -138,6 +145,21 @@ def _twin_loss(player: Player, cell: int, risk: float) -> float:
     return loss
 
 
+@inline
+def _describe_survival(player: Player, cell: int, at: int) -> None:
+    """What the single-cell rules would prove from the cell being safe, whatever its number."""
+    board, row = player.workspace.board, player.network.cells
+    trail_size, telling, mines = board.trail_size, 0, 0
+    assume(board, cell, 0)
+    apply_single_rules(board)
+    for entry in range(trail_size + 1, board.trail_size):
+        implied = board.trail[entry]
+        mines += board.state[implied] != SAFE
+        telling += board.state[implied] == SAFE and unknown_around(board, implied) != 0
+    undo(board, trail_size)
+    row[at + SAFE_IMPLIED], row[at + MINES_IMPLIED] = 2 * telling / (telling + 1), min(mines, 6) * 0.3
+
+
 @kernel
 def describe_cell(player: Player, cell: int, row_index: int) -> None:
     board, row, at = player.workspace.board, player.network.cells, row_index * CELL_INPUTS
@@ -146,7 +168,9 @@ def describe_cell(player: Player, cell: int, row_index: int) -> None:
     _describe_neighbours(player, cell, at)
     _describe_overlap(player, cell, at)
     row[at + TWIN_LOSS] = 10 * _twin_loss(player, cell, risk) if risk else 0.0
-    row[at + COUNT_IS_FIXED] = row[at + IS_ENCLOSED] = 0
+    row[at + COUNT_IS_FIXED] = row[at + IS_ENCLOSED] = row[at + SAFE_IMPLIED] = row[at + MINES_IMPLIED] = 0
+    if 0 < risk < _WORTH_A_GUESS and row[at + NUMBERS_FILLED]:
+        _describe_survival(player, cell, at)
 
 
 @inline
@@ -205,7 +229,8 @@ def _copy_key_cells(player: Player) -> float:
                 first, second, lowest, next_lowest = at, first, rank, lowest
             elif rank < next_lowest:
                 second, next_lowest = at, rank
-            promise = 0.2 * network.cells[at + PROGRESS] + 0.2 * network.cells[at + TWIN_LOSS] - rank
+            progress = max(network.cells[at + PROGRESS], 1.5 * network.cells[at + SAFE_IMPLIED])
+            promise = 0.2 * (progress + network.cells[at + TWIN_LOSS]) - rank
             if promise > most_promise:
                 promising, most_promise = at, promise
     for key in range(KEY_CELLS):

@@ -16,7 +16,9 @@ from sweepwise_server.strategies.features import describe
 from sweepwise_server.strategies.network import rate_position
 from sweepwise_server.strategies.player import LEAF_MEMO, MAX_DEPTH, Leaf, Player
 
+_BUDGET_FOR_ONE_MOVE = 3.0
 _BUDGET_FOR_A_GUESS = 10.0
+_REPLIES = 2
 _NEGLIGIBLE = 0.002
 """Once the numbers not yet tried are together this unlikely, they are taken to be like the others."""
 
@@ -36,7 +38,7 @@ def rate(player: Player) -> float:
 @inline
 def _best_reply(player: Player, depth: int, budget: float, log_layouts: float) -> float:
     choices = player.lines[depth]
-    list_choices(player, choices, player.replies)
+    list_choices(player, choices, _REPLIES)
     best, best_value = -1, -1.0
     for index in range(choices.size):
         safety = choices.safety[index]
@@ -71,7 +73,7 @@ def _judge(player: Player, leaf: Leaf) -> None:
     leaf.has_safe_cell = is_solved or player.outlook.safe_cell > 0
     if not is_solved:
         is_one_move = player.outlook.safe_cell or player.outlook.forced_cell
-        leaf.least_budget = player.safe_budget if is_one_move else _BUDGET_FOR_A_GUESS
+        leaf.least_budget = _BUDGET_FOR_ONE_MOVE if is_one_move else _BUDGET_FOR_A_GUESS
 
 
 @kernel
@@ -117,7 +119,7 @@ def _weigh_outcome(
         player.line, line = line, player.line
         searched = _search(player, depth, budget, outcome.log_layouts)
         player.line, leaf = line, outcome
-        outcome.value += player.trust * (searched - outcome.value) * (searched >= 0)
+        outcome.value = searched if searched >= 0 else outcome.value
     undo(board, trail_size)
     return leaf
 

@@ -18,7 +18,7 @@ from sweepwise_server.jit.memory import Struct, array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
-CELL_INPUTS = 24
+CELL_INPUTS = 26
 CONTEXT_INPUTS = 4
 BOARD_INPUTS = 24
 KEY_CELLS = 3

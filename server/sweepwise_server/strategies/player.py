@@ -90,11 +90,6 @@ class Player(Struct):
     depth: int
     margin: float
     work: int
-    book: int
-    replies: int
-    trust: float
-    first_budget: float
-    safe_budget: float
 
     stated_risk: float
     method: int

@@ -19,6 +19,8 @@ from sweepwise_server.strategies.simple import safest_cell
 
 _ENDGAME_WORK_A_LAYOUT = 400
 _MOST_CONTENDERS = 5
+_FIRST_BUDGET = 40.0
+"""Of the second level, roughly in positions rated. Each further level has four times as much."""
 _DEAD_DISCOUNT = 0.9
 """Keeps noise from ever ranking first a cell that tells nothing."""
 
@@ -117,6 +119,6 @@ def can_deepen(player: Player) -> bool:
 @kernel
 def deepen(player: Player) -> bool:
     """Searches the choices that are close to the best one level deeper. False when there is no more to do."""
-    close, budget = _close_choices(player), player.first_budget * (1 << 2 * max(player.level - 1, 0))
+    close, budget = _close_choices(player), _FIRST_BUDGET * (1 << 2 * max(player.level - 1, 0))
     player.level += 1
     return close > 1 and _rank(player, close, budget)
