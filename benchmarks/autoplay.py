@@ -5,6 +5,7 @@ python -m benchmarks.autoplay [--quick] [--games N] [GAME...]
 
 import argparse
 import json
+import signal
 import socket
 import statistics
 import subprocess
@@ -28,6 +29,7 @@ def main():
     parser.add_argument("--games", type=int, default=30)
     parser.add_argument("--quick", action="store_true", help="two games on each")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the games are ended too.
     if unknown := set(options.names) - GAMES.keys():
         parser.error(f"unknown game: {', '.join(unknown)}")
     games, simulated = (2, 50) if options.quick else (options.games, 500)
@@ -87,6 +89,7 @@ def play(stage, game, server, name, games):
             if line["picture"]:
                 line["picture"] = str(RESULTS / f"autoplay-{name}-{line['game']}.png")
                 stage.picture(game.window).save(line["picture"])
+                line["windows"] = list(stage.windows().values())
             print(json.dumps(line), file=log, flush=True)
             print(f"       {name} {line['game']}: {line['result']}, {line['seconds']:.2f} s", flush=True)
             lines.append(line)

@@ -37,10 +37,13 @@ class Restarter:
         self._banner = banner
         self._given = self._in_window(given) if isinstance(given, Point) else given
         self._known: Way | None = None
+        self._used: Way | None = None
+        """None where the latest game began as a dialog closed."""
         self._replaying: set[Way] = set()
 
     def restart(self, ended: Labels) -> Reading:
         """`ended` is the last position of the game before."""
+        self._used = None
         # A second round, because a dialog that was late can have swallowed the right way.
         for _ in range(2):
             if self._clear_banner() and (reading := self._new_game(ended)):
@@ -51,7 +54,7 @@ class Restarter:
                 if self._dialogs.close_all() and (reading := self._new_game(ended)):
                     return reading
                 if self._use(way) and (reading := self._await_new_game(ended, way)):
-                    self._known = way
+                    self._known = self._used = way
                     return reading
         if self._given is not None:
             raise Stopped(
@@ -63,10 +66,8 @@ class Restarter:
 
     def distrust_last_way(self) -> None:
         """It dealt the same layout again."""
-        if self._known is None:
-            raise Stopped("the game deals the same layout again")
-        self._replaying.add(self._known)
-        self._known = None
+        if self._used is not None:
+            self._replaying.add(self._used)
 
     def _clear_banner(self) -> bool:
         reading = self._view.look()
