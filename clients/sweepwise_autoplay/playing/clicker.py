@@ -13,6 +13,7 @@ from sweepwise_autoplay.vision.reading import Reading, State
 
 _TRIES = 8
 """Rounds with no effect before giving up: enough for the pace to reach its slowest."""
+_TRIES_BEFORE_FRESH_LOOK = 2
 _DOUBLE_CLICK = 0.55
 _TOGGLE_PATIENCE = 1.0
 """A right click that was only late would be undone by its repeat."""
@@ -64,6 +65,13 @@ class Clicker:
                 break
             elif fruitless >= _TRIES:
                 raise Ignored(f"the game ignores clicks on {missed[0].cell}: it may be paused, or over")
+            elif fruitless == _TRIES_BEFORE_FRESH_LOOK:
+                # The click may have worked, and a look learnt in mid-repaint hides that.
+                self._lookout.step_aside()
+                self._view.search_window()
+                reading = self._lookout.wait()
+                if _is_over(before, reading):
+                    break
         return reading
 
     def try_once(self, moves: Sequence[Move], before: Reading) -> tuple[list[Move], Reading]:
