@@ -1,6 +1,7 @@
 """One real daemon for the whole run, and a home folder that is not the user's."""
 
 import os
+import signal
 import socket
 import subprocess
 import time
@@ -16,6 +17,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores SIGINT, and so would every command that a test sends Ctrl-C to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Compiled kernels are keyed by their source, so the user's cache is safe to share and saves minutes.
 os.environ.setdefault("SWEEPWISE_CACHE_DIR", platformdirs.user_cache_dir("sweepwise"))
