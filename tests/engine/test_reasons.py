@@ -59,3 +59,13 @@ def test_a_trusted_flag_is_a_premise():
     reason = solve(position, explain=True, trust_flags=True).deductions.reasons[0]
     assert (reason.cell, reason.numbers, reason.premises) == (Cell(2, 0), (Cell(1, 0),), (Cell(0, 0),))
     assert reason.text == "C0 is safe: the 1 at B0 already has its mine, at A0."
+
+
+def test_set_difference_tells_why_a_cell_is_safe_as_well_as_why_one_is_a_mine():
+    reasons = solve(Position.from_rows(["HHHH", "-12-"], 2), explain=True).deductions.reasons
+    assert {reason.text for reason in reasons} == {
+        "A0 is safe: the 2 at C1 still needs 2 mines and has only D0 away from the 1 at B1, "
+        "so the cells that they share hold all that the latter needs.",
+        "D0 is a mine: the 2 at C1 still needs 2 mines, and at most 1 can lie next to the 1 at B1, "
+        "which leaves just D0 for the rest.",
+    }

@@ -24,7 +24,7 @@ def _need(known: Problem, number: Cell) -> int:
     return int(known.cells[number.y, number.x]) - len(_around(known, number, FLAG))
 
 
-def _difference(known: Problem, numbers: tuple[Cell, ...]) -> str:
+def _difference(known: Problem, is_mine: bool, numbers: tuple[Cell, ...]) -> str:
     for more, less in (numbers, numbers[::-1]):
         alone = [near for near in _around(known, more, COVERED) if near not in _around(known, less, COVERED)]
         if _need(known, more) - _need(known, less) != len(alone):
@@ -32,6 +32,11 @@ def _difference(known: Problem, numbers: tuple[Cell, ...]) -> str:
         needs = f"{_named(known, more)} still needs {_mines(_need(known, more))}"
         if not alone:
             return f"{needs}, all in cells next to {_named(known, less)}, which needs no more than that"
+        if not is_mine:
+            return (
+                f"{needs} and has only {spell_out(alone)} away from {_named(known, less)}, "
+                "so the cells that they share hold all that the latter needs"
+            )
         return (
             f"{needs}, and at most {_need(known, less)} can lie next to {_named(known, less)}, "
             f"which leaves just {spell_out(alone)} for the rest"
@@ -58,7 +63,7 @@ def sentence(
         why = f"{named} has only just enough covered neighbours"
         why += f" besides the safe {spell_out(premises)}" if premises else ""
     elif rule == Rule.SET_DIFFERENCE:
-        why = _difference(known, numbers)
+        why = _difference(known, is_mine, numbers)
     elif rule == Rule.COMBINATION:
         why = f"{contrary}, {named} cannot all be satisfied"
     elif numbers:
