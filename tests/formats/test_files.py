@@ -256,3 +256,24 @@ def test_the_shared_ids_links_and_layouts():
         assert np.array_equal(
             formats.read_file(shared_path(f"samples/{name}")).record.layout, replay.record.layout
         )
+
+
+@pytest.mark.parametrize("text", ["5x3:1, 2, mb408", "5x3: 1,2, mb408 ", "５x３:１,２,mb408"])
+def test_a_retyped_tatham_id_is_the_same_board(text):
+    assert formats.read(text).position.rows == formats.read("5x3:1,2,mb408").position.rows
+
+
+def test_a_damaged_id_in_a_list_is_reported_and_not_dropped():
+    good = formats.write(
+        Document(Position.fresh(9, 9, 9), GameRecord(np.eye(9, dtype=bool), ()), ""), "tatham"
+    )
+    first, second = formats.split(good + good.replace(b":", b":4;n/a;"))
+    assert first.read().position.mines == 9
+    with pytest.raises(InvalidInput, match="damaged"):
+        second.read()
+
+
+def test_json_may_be_indented_with_no_break_spaces():
+    text = '{\n\xa0\xa0"id":\xa0"a\xa0b",\n\xa0\xa0"mines": 1, "rows": ["1."]\n}'
+    (part,) = formats.split(text)
+    assert (part.id, part.read().position.rows) == ("a\xa0b", ["1H"])

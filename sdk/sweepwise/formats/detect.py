@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from sweepwise.errors import InvalidInput, SweepwiseError
@@ -185,7 +186,7 @@ def _codes(lines: list[str]) -> list[Part]:
     """Game IDs and links, one a line."""
     return [
         Part(functools.partial(module.read, line), str(number))
-        for number, line in enumerate(map(unquote, lines), 1)
+        for number, line in enumerate((normalize("NFKC", unquote(line)) for line in lines), 1)
         for module in (links, tatham)
         if module.recognises(line)
     ]

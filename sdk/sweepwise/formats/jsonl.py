@@ -12,9 +12,10 @@ from sweepwise.formats.text.lines import Line
 from sweepwise.formats.text.symbols import DIALECTS, HIDDEN, Legend
 from sweepwise.position import Position
 
-_START = re.compile(r'^[ \t]*(\[\s*)?\{\s*("|\}|\Z)', re.MULTILINE)
+_START = re.compile(r'^[ \t\xa0]*(\[\s*)?\{\s*("|\}|\Z)', re.MULTILINE)
 _SPACE = re.compile(r"[\s,]*")
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t\r]*$", re.MULTILINE)
+_STRING_OR_HARD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|\xa0')
 _DECODER = json.JSONDecoder()
 _ROWS_LEGEND = {".": HIDDEN, "-": DIALECTS["mine"]["-"]}
 
@@ -26,6 +27,8 @@ def recognises(content: str) -> bool:
 def values(content: str) -> Iterator[tuple[int, object]]:
     """Each value with its line, or the error in its place. A bad line does not spoil the next."""
     content = _FENCE.sub("", content if "\n" in content else content.replace("\r", "\n"))
+    if "\xa0" in content:  # Web pages and chats indent with no-break spaces.
+        content = _STRING_OR_HARD_SPACE.sub(lambda match: match[1] or " ", content)
     has_object_lines = bool(re.search(r"^[ \t]*\{.*\}[ \t\r]*$", content, re.MULTILINE))
     offset, line, counted = 0, 1, 0
     while (offset := _skip(content, offset)) < len(content):

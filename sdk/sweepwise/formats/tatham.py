@@ -13,11 +13,14 @@ from sweepwise.formats.document import Document
 from sweepwise.game import Action, GameRecord, Move
 
 _PARAMETERS = r"(?<![\w.:/])([0-9]{1,9})(?:x([0-9]{1,9}))?((?:[nXY][0-9]{1,9}|a){0,4})"
-_ID = re.compile(_PARAMETERS + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)([0-9a-fA-F]*+)(?![\w,:])")
+_ID = re.compile(_PARAMETERS + r":(?: ?([0-9]{1,9}), ?([0-9]{1,9}), ?+)?([mu]?)([0-9a-fA-F]*+)(?![\w,:])")
 _UNDEALT = re.compile(_PARAMETERS + r"(?::r[0-9]+,[ua],|#(\w+)\s*$)")
+_DAMAGED = re.compile(_PARAMETERS + r":[0-9]{1,9}[^:]{0,20}?\W[mu][0-9a-fA-F]{8}")
 
 
 def recognises(line: str) -> bool:
+    if _DAMAGED.search(line):
+        return True
     if match := _ID.search(line):
         return bool(match[4] or (match[6] and match[7]) or (match[2] and len(match[7]) > 5))
     match = _UNDEALT.search(line)
@@ -27,6 +30,8 @@ def recognises(line: str) -> bool:
 
 def read(line: str) -> Document:
     match = _ID.search(line)
+    if not (match and match[6]) and _DAMAGED.search(line):
+        raise InvalidInput("the ID of Tatham's Mines is damaged: it must have the form 9x9:4,4,mHEX")
     if not match:
         raise InvalidInput(
             "this ID of Tatham's Mines holds a random seed and no layout: "
