@@ -41,3 +41,9 @@ def test_states():
     scenes = list(real_scenes("sgt-mines"))
     states = [find_board(np.asarray(scenes[index].image)).state for index in (0, 1, 4, 5)]
     assert states == [State.FRESH, State.PLAYING, State.LOST, State.WON]
+
+
+@pytest.mark.parametrize("form", ["scaled 0.9x", "JPEG 70"])
+def test_a_skin_of_pictures_stands_scaling_and_compression(form):
+    scene = next(scene for scene in real_scenes("kmines") if scene.description == "kmines/012")
+    assert find_board(np.asarray(FORMS[form](scene).image)).rows == scene.rows

@@ -31,9 +31,11 @@ def decipher(kinds: Counts, odd: Mask) -> tuple[Labels, Mask] | None:
         for labels in islice(_labellings(kinds, odd, flag), _MAX_TRIALS)
         if not broken_numbers(np.where(labels == FLAG, MINE, labels).astype(np.uint8)).any()
     ]
-    if not fitting:
-        return None
-    # Calling a kind covered excuses it from every rule, so the labellings with the most numbers say most.
+    return agreed(fitting) if fitting else None
+
+
+def agreed(fitting: list[Labels]) -> tuple[Labels, Mask]:
+    """Calling a kind covered excuses it from every rule, so the labellings with the most numbers say most."""
     most = max(int((labels < COVERED).sum()) for labels in fitting)
     best = [labels for labels in fitting if (labels < COVERED).sum() == most]
     return best[0], (np.stack(best) != best[0]).any(axis=0)

@@ -7,7 +7,7 @@ from sweepwise.board import standard_mines
 from sweepwise.cell import Cell
 from sweepwise.rules import COVERED
 from sweepwise_autoplay.vision.blanks import BlankLooks, looks_of
-from sweepwise_autoplay.vision.deciphering import decipher
+from sweepwise_autoplay.vision.deciphering import agreed, decipher
 from sweepwise_autoplay.vision.errors import HiddenBoard, NoBoard
 from sweepwise_autoplay.vision.grid import Box, Grid, Pixels
 from sweepwise_autoplay.vision.growth import with_open_sides, with_unlined_cells
@@ -70,7 +70,7 @@ def _deciphered(image: Pixels, grid: Grid, details: Floats) -> Sighting | None:
     usual_size = standard_mines(grid.width, grid.height) is not None
     nowhere = np.zeros(details.shape[:2], np.bool_)
     looks = looks_of(cut_tiles(image, grid, cells_of(~nowhere))).reshape(*nowhere.shape, -1)
-    hidden = None
+    hidden, readings = None, []
     for kinds, odd in sort_sprites(details):
         if np.bincount(number_parts(odd).ravel())[1:].max(initial=0) > _DIALOG_CELLS:
             labelling = Labelling(np.full(odd.shape, COVERED, np.uint8), nowhere, nowhere, nowhere)
@@ -78,10 +78,14 @@ def _deciphered(image: Pixels, grid: Grid, details: Floats) -> Sighting | None:
         elif solution := decipher(kinds, odd):
             labels, ambiguous = solution
             unsure = ambiguous | (odd & (count_around(labels < COVERED) > 0))
-            labelling = Labelling(labels, nowhere, unsure, nowhere)
-            sighting = Sighting(grid, looks, labelling, ~nowhere, hidden=False, deciphered=True)
-            if usual_size or (sighting.sound_numbers >= 30 and (labels == 0).any()):
-                return sighting
+            readings.append((labels, unsure))
+    if readings:
+        labels, disputed = agreed([labels for labels, _ in readings])
+        unsure = next(unsure for own, unsure in readings if own is labels) | disputed
+        labelling = Labelling(labels, nowhere, unsure, nowhere)
+        sighting = Sighting(grid, looks, labelling, ~nowhere, hidden=False, deciphered=True)
+        if usual_size or (sighting.sound_numbers >= 30 and (labels == 0).any()):
+            return sighting
     return hidden if usual_size else None
 
 

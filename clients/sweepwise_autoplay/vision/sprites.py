@@ -16,9 +16,8 @@ _ALIKE = 0.7
 _VAGUELY_ALIKE = 0.45
 _LEAST_DETAIL = 1.0
 _MAX_EXAMPLES = 1500
-_KIND_THRESHOLDS = (0.96, 0.93, 0.905, 0.88, 0.8)
-_SAME = 0.93
-_MAX_CROWDS = 80
+_MOST_GROUPS = 16
+_MAX_CLUSTERED = 700
 
 
 def find_sprite_grid(image: Pixels, seed: Seed) -> tuple[Grid, Floats] | None:
@@ -79,16 +78,20 @@ def _likeness(these: Floats, those: Floats) -> Floats:
     return likeness
 
 
-def _recurring(details: Floats) -> Mask:
-    """A straight edge also recurs, but looks the same when it is shifted by half a cell."""
-    flat = details.reshape(-1, details.shape[-1])
+def _repeated(flat: Floats) -> Counts:
+    """Which pictures recur. A straight edge does too, but looks the same when shifted by half a cell."""
     squares = flat.reshape(len(flat), TILE - 3, TILE - 2, 3)
     energy = np.square(flat).mean(axis=1)
     varied = np.minimum(*(squares.var(axis=axis).mean(axis=(1, 2)) for axis in (1, 2))) > 0.15 * energy
     drawn = np.flatnonzero(varied & (energy > _LEAST_DETAIL))
-    recurring = np.zeros(details.shape[:2], np.bool_)
     examples = flat[drawn[:: len(drawn) // _MAX_EXAMPLES + 1]]
-    recurring.flat[drawn] = (_likeness(flat[drawn], examples) > _ALIKE).sum(axis=1) >= 3
+    repeated: Counts = drawn[(_likeness(flat[drawn], examples) > _ALIKE).sum(axis=1) >= 3]
+    return repeated
+
+
+def _recurring(details: Floats) -> Mask:
+    recurring = np.zeros(details.shape[:2], np.bool_)
+    recurring.flat[_repeated(details.reshape(-1, details.shape[-1]))] = True
     return recurring | (count_around(recurring) >= 6)
 
 
@@ -105,13 +108,13 @@ def _without_fence(details: Floats, block: Box) -> Box:
 
 
 def sort_sprites(details: Floats) -> Iterator[tuple[Counts, Mask]]:
-    """Ways to number each cell's kind, from the fewest kinds up, each with the cells that fit none.
+    """Ways to number each cell's kind, from the most kinds down, each with the cells that fit none.
 
     A backdrop shows most through the plain covered tile, so one kind at a time is allowed to vary more:
     it is kind 0, the covered one, and takes in those cells too.
     """
     flat, shape = details.reshape(-1, details.shape[-1]), details.shape[:2]
-    ways = _merged_means(flat)
+    ways = _merged_means(flat[_repeated(flat)])
     for rank in range(3):
         for means in (means for means in ways if rank < len(means)):
             means = np.concatenate([means[[rank]], means[_likeness(means[rank], means)[0] < _VAGUELY_ALIKE]])
@@ -120,23 +123,32 @@ def sort_sprites(details: Floats) -> Iterator[tuple[Counts, Mask]]:
             yield np.where(odd, 0, likeness.argmax(axis=1)).reshape(shape), odd.reshape(shape)
 
 
+def _groupings(flat: Floats) -> Iterator[Counts]:
+    """Each cell's group at each of the last steps of Ward's clustering, from many groups down to one."""
+    sizes, groups, energies = np.ones(len(flat)), np.arange(len(flat)), np.square(flat).sum(axis=1)
+    costs = (energies[:, None] + energies - 2 * flat @ flat.T).astype(np.float64)
+    np.fill_diagonal(costs, np.inf)
+    for left in range(len(flat) - 1, 0, -1):
+        kept, merged = divmod(int(costs.argmin()), len(flat))
+        joint = (sizes + sizes[kept]) * costs[kept] + (sizes + sizes[merged]) * costs[merged]
+        joint = (joint - sizes * costs[kept, merged]) / (sizes + sizes[kept] + sizes[merged])
+        costs[kept], costs[:, kept], costs[merged], costs[:, merged] = joint, joint, np.inf, np.inf
+        sizes[kept] += sizes[merged]
+        groups = np.where(groups == merged, kept, groups)
+        if left <= _MOST_GROUPS:
+            yield groups
+
+
 def _merged_means(flat: Floats) -> list[Floats]:
-    """The mean picture of each kind, the commonest first. Means are free of noise, so they decide."""
-    flat = flat[:: len(flat) // _MAX_EXAMPLES + 1]
-    likeness, left, crowds = _likeness(flat, flat), np.ones(len(flat), np.bool_), []
-    for leader in np.argsort(-(likeness > _SAME).sum(axis=1), kind="stable"):
-        if left[leader]:
-            crowds.append(np.union1d(leader, np.flatnonzero(left & (likeness[leader] > _SAME))))
-            left[crowds[-1]] = False
-    crowds, ways = crowds[:_MAX_CROWDS], []
-    for apart in _KIND_THRESHOLDS:
-        while True:
-            means = np.stack([flat[crowd].mean(axis=0) for crowd in crowds])
-            between = np.triu(_likeness(means, means), 1)
-            if between.max() < apart:
-                break
-            kept, merged = divmod(int(between.argmax()), len(crowds))
-            crowds[kept] = np.concatenate([crowds[kept], crowds.pop(merged)])
-        order = np.argsort([-len(crowd) for crowd in crowds], kind="stable")
-        ways.append(means[order[: max(sum(len(crowd) >= 3 for crowd in crowds), 1)]])
-    return ways[::-1]
+    """The mean picture of each kind, the commonest first, for each way that mixes no unlike pictures."""
+    flat = flat[:: len(flat) // _MAX_CLUSTERED + 1]
+    ways: list[Floats] = []
+    for groups in _groupings(flat):
+        names, sizes = np.unique(groups, return_counts=True)
+        order = np.argsort(-sizes, kind="stable")
+        means = np.stack([flat[groups == name].mean(axis=0) for name in names[order]])
+        means = means[: max(int((sizes >= 3).sum()), 1)]
+        if ways and _likeness(ways[0], means).max(axis=1).min() < _ALIKE:
+            break
+        ways.append(means)
+    return ways
