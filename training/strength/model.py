@@ -1,92 +1,63 @@
 """The networks of `strategies/network.py` in PyTorch, with their losses."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from sweepwise_server.strategies.network import (
+    CELL_HIDDEN,
     CELL_INPUTS,
     EMBEDDING,
     FULL_POOL,
     HIDDEN,
     INPUTS,
     NARROW,
-    PLAIN_INPUTS,
 )
-from training.strength.selfplay import CHOICES, GUESS_INPUTS, Examples
+from training.strength.replay import Guesses, Positions
 
 _TEMPERATURE = 0.01
 """Guesses whose win chances differ by this share should be told apart."""
 
 
-class Batch(NamedTuple):
-    plain: Tensor
-    safe_rows: Tensor
-    safe_cells: Tensor
-    uncertain_rows: Tensor
-    uncertain_cells: Tensor
-    ceiling: Tensor
-    value: Tensor
-    weight: Tensor
-    guesses: Tensor
-    guess_safety: Tensor
-    guess_value: Tensor
-
-
-def take_batch(examples: Examples) -> Batch:
-    def take(values: np.ndarray, *shape: int) -> Tensor:
-        return torch.from_numpy(values[: int(np.prod(shape))].reshape(shape).copy())
-
-    size, guess_size = examples.size, examples.guess_size
-    return Batch(
-        take(examples.plain, size, PLAIN_INPUTS),
-        take(examples.safe_rows, size),
-        take(examples.safe_cells, examples.safe_size // CELL_INPUTS, CELL_INPUTS).half(),
-        take(examples.uncertain_rows, size),
-        take(examples.uncertain_cells, examples.uncertain_size // CELL_INPUTS, CELL_INPUTS).half(),
-        take(examples.ceiling, size),
-        take(examples.value, size),
-        take(examples.weight, size),
-        take(examples.guesses, guess_size, CHOICES, GUESS_INPUTS).half(),
-        take(examples.guess_safety, guess_size, CHOICES),
-        take(examples.guess_value, guess_size, CHOICES),
-    )
-
-
-def _pool(layer: nn.Linear, cells: Tensor, rows: Tensor) -> Tensor:
-    embedded = layer(cells.float()).relu_()
-    sums = torch.zeros(len(rows), EMBEDDING).index_add_(0, torch.repeat_interleave(rows), embedded)
+def _pool(layer: nn.Linear, embedding: nn.Linear, cells: Tensor, rows: Tensor) -> Tensor:
+    embedded = embedding(layer(cells).relu_()).relu_()
+    sums = torch.zeros(len(rows), embedded.shape[1]).index_add_(0, torch.repeat_interleave(rows), embedded)
     return sums * (0.1 * FULL_POOL / rows.clamp(min=FULL_POOL))[:, None]
 
 
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.safe_layer = nn.Linear(CELL_INPUTS, EMBEDDING)
-        self.uncertain_layer = nn.Linear(CELL_INPUTS, EMBEDDING)
+        self.safe_layer = nn.Linear(CELL_INPUTS, CELL_HIDDEN)
+        self.safe_embedding = nn.Linear(CELL_HIDDEN, EMBEDDING)
+        self.uncertain_layer = nn.Linear(CELL_INPUTS, CELL_HIDDEN)
+        self.uncertain_embedding = nn.Linear(CELL_HIDDEN, EMBEDDING)
         self.hidden_layer = nn.Linear(INPUTS, HIDDEN)
         self.narrow_layer = nn.Linear(HIDDEN, NARROW)
         self.value_layer = nn.Linear(NARROW, 1)
-        self.guess_layer = nn.Linear(GUESS_INPUTS, EMBEDDING)
+        self.guess_layer = nn.Linear(CELL_INPUTS, CELL_HIDDEN)
+        self.guess_embedding = nn.Linear(CELL_HIDDEN, EMBEDDING)
         self.promise_layer = nn.Linear(EMBEDDING, 1)
         nn.init.zeros_(self.promise_layer.weight)
 
-    def value_loss(self, batch: Batch) -> Tensor:
-        safe = _pool(self.safe_layer, batch.safe_cells, batch.safe_rows)
-        uncertain = _pool(self.uncertain_layer, batch.uncertain_cells, batch.uncertain_rows)
+    def value_loss(self, batch: Positions) -> Tensor:
+        safe = _pool(self.safe_layer, self.safe_embedding, batch.safe_cells, batch.safe_rows)
+        uncertain = _pool(
+            self.uncertain_layer, self.uncertain_embedding, batch.uncertain_cells, batch.uncertain_rows
+        )
         hidden = self.hidden_layer(torch.cat([batch.plain, safe, uncertain], 1)).relu()
-        logit = self.value_layer(self.narrow_layer(hidden).relu())[:, 0]
-        # Cross-entropy of the share of the ceiling. One layout's share may pass 1; its mean does not.
-        loss = batch.ceiling * nn.functional.softplus(logit) - batch.value * logit
-        return (batch.weight * loss).mean()
+        chance = batch.ceiling * self.value_layer(self.narrow_layer(hidden).relu())[:, 0].sigmoid()
+        # Late in a game errors are larger, but so are the gaps between moves, and the exact search is near.
+        weight = (0.1 + batch.unknown / 250).clamp(max=1)
+        return 1e4 * (weight * (chance - batch.value) ** 2 / (chance.detach() + 0.1)).mean()
 
-    def guess_loss(self, batch: Batch) -> Tensor:
-        promise = self.promise_layer(self.guess_layer(batch.guesses.float()).relu())[..., 0]
-        score = (promise + batch.guess_safety.log()).masked_fill(batch.guess_value <= 0, -1e3) / _TEMPERATURE
-        wanted = (batch.guess_value.clamp(min=1e-30).log() / _TEMPERATURE).softmax(1)
-        return -(wanted * score.log_softmax(1) * (batch.guess_value > 0)).sum() / max(len(score), 1)
+    def guess_loss(self, batch: Guesses) -> Tensor:
+        promise = self.promise_layer(self.guess_embedding(self.guess_layer(batch.cells).relu()).relu())[
+            ..., 0
+        ]
+        score = (promise + batch.safety.log()).masked_fill(batch.value <= 0, -1e3) / _TEMPERATURE
+        wanted = (batch.value.clamp(min=1e-30).log() / _TEMPERATURE).softmax(1)
+        return -(wanted * score.log_softmax(1) * (batch.value > 0)).sum() / len(score)
 
     def export(self) -> dict[str, np.ndarray]:
         with torch.no_grad():

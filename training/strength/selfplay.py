@@ -1,83 +1,96 @@
-"""Examples from self-play.
+"""Examples from self-play: short walks that branch off a game wherever it needs a guess.
 
-A position that needs a guess is labelled with what the search finds for it, exactly where it can. A
-position with safe cells is labelled by opening them in a sampled layout, and rating where that ends.
+A position's label is the expectation over all the numbers that its next cell could show, plus the surprises
+that the network meets later on the walk. The luck of the numbers drawn is thus taken out, and only the
+network's own error is left as noise: TD(lambda) with exact expectations.
 """
 
 import numpy as np
 
-from sweepwise_server.engine.board import SAFE, mines_around, neighbour, show, undo, unknown_around
+from sweepwise_server.engine.board import SAFE, assume, mines_around, neighbour, show, undo, unknown_around
 from sweepwise_server.engine.count import count
 from sweepwise_server.engine.sample import sample, uniform
 from sweepwise_server.engine.workspace import Workspace
 from sweepwise_server.games.referee import MUST_GUESS, click, play_safe_moves
 from sweepwise_server.games.simulate import begin
+from sweepwise_server.jit.bits import mix
 from sweepwise_server.jit.kernel import kernel
 from sweepwise_server.jit.memory import Struct, array
+from sweepwise_server.strategies.cell_features import IS_DEAD, describe_cell
 from sweepwise_server.strategies.choices import describe_guess
 from sweepwise_server.strategies.lookahead import expect, rate
-from sweepwise_server.strategies.network import CELL_INPUTS, CONTEXT_INPUTS, PLAIN_INPUTS
+from sweepwise_server.strategies.network import CELL_INPUTS, PLAIN_INPUTS
 from sweepwise_server.strategies.player import BY_ENDGAME, BY_LOOK_AHEAD, Player
-from sweepwise_server.strategies.policy import deduce, guess
 from sweepwise_server.strategies.search import start_search
 from training.strength.immortal import Immortal, spare
 
-BATCH = 1024
 CHOICES = 12
-GUESS_INPUTS = CELL_INPUTS + CONTEXT_INPUTS
-_ROOM = BATCH + 500
-_GUESS_WEIGHT = 2.0
-"""Labels from a search have less noise than those from one layout."""
-_EXPLORATION = 0.3
-_FOLLOWED = 6
-_LAYOUTS = 3
-_FIRST_HOP = 8
-_MOST_HOPS = 7
+MOST_EXAMPLES = 1 << 14
+_LAMBDA = 0.92
+_EXPLORATION = 0.2
+_BRANCHES = 6
+_BREADTH_ON_A_WALK = 5
+_SHORT_WALK, _LONG_WALK = 4, 100
+_LONG_SHARE = 0.2
 
 
 class Examples(Struct):
     next_game: int
     size: int
-    safe_size: int
-    uncertain_size: int
+    cell_size: int
     guess_size: int
-    plain = array(np.float32, _ROOM * PLAIN_INPUTS)
-    safe_rows = array(np.int64, _ROOM)
-    uncertain_rows = array(np.int64, _ROOM)
-    safe_cells = array(np.float32, 2000 * _ROOM * CELL_INPUTS)
-    uncertain_cells = array(np.float32, 2000 * _ROOM * CELL_INPUTS)
-    ceiling = array(np.float32, _ROOM)
-    value = array(np.float32, _ROOM)
-    weight = array(np.float32, _ROOM)
-    guesses = array(np.float32, _ROOM * CHOICES * GUESS_INPUTS)
-    guess_safety = array(np.float32, _ROOM * CHOICES)
-    guess_value = array(np.float32, _ROOM * CHOICES)
+    plain = array(np.float32, MOST_EXAMPLES * PLAIN_INPUTS)
+    safe_rows = array(np.int64, MOST_EXAMPLES)
+    rows = array(np.int64, MOST_EXAMPLES)
+    cells = array(np.float32, 2000 * MOST_EXAMPLES * CELL_INPUTS)
+    ceiling = array(np.float32, MOST_EXAMPLES)
+    value = array(np.float32, MOST_EXAMPLES)
+    unknown = array(np.float32, MOST_EXAMPLES)
+    guesses = array(np.float32, MOST_EXAMPLES * CHOICES * CELL_INPUTS)
+    guess_safety = array(np.float32, MOST_EXAMPLES * CHOICES)
+    guess_value = array(np.float32, MOST_EXAMPLES * CHOICES)
+    branches = array(np.int64, _BRANCHES)
+    # The steps of the walk under way.
+    step_example = array(np.int64, _LONG_WALK)
+    step_rated = array(np.float64, _LONG_WALK)
+    step_expected = array(np.float64, _LONG_WALK)
+    step_safety = array(np.float64, _LONG_WALK)
     immortal: Immortal
 
     def clear(self) -> None:
-        self.size = self.safe_size = self.uncertain_size = self.guess_size = 0
+        self.size = self.cell_size = self.guess_size = 0
 
 
 @kernel
-def _add_position(examples: Examples, weight: float) -> int:
-    player, row = examples.immortal.table.player, examples.size
+def _add_position(examples: Examples) -> int:
+    player, example = examples.immortal.table.player, examples.size
     network = player.network
     for index in range(PLAIN_INPUTS):
-        examples.plain[row * PLAIN_INPUTS + index] = network.inputs[index]
-    safe, uncertain = network.safe_rows * CELL_INPUTS, (network.rows - network.safe_rows) * CELL_INPUTS
-    for index in range(safe):
-        examples.safe_cells[examples.safe_size + index] = network.cells[index]
-    for index in range(uncertain):
-        examples.uncertain_cells[examples.uncertain_size + index] = network.cells[safe + index]
-    examples.safe_size += safe
-    examples.uncertain_size += uncertain
-    examples.safe_rows[row], examples.uncertain_rows[row] = (
-        network.safe_rows,
-        network.rows - network.safe_rows,
-    )
-    examples.ceiling[row], examples.weight[row] = player.outlook.ceiling, weight
+        examples.plain[example * PLAIN_INPUTS + index] = network.inputs[index]
+    for index in range(network.rows * CELL_INPUTS):
+        examples.cells[examples.cell_size + index] = network.cells[index]
+    examples.cell_size += network.rows * CELL_INPUTS
+    examples.safe_rows[example], examples.rows[example] = network.safe_rows, network.rows
+    examples.ceiling[example] = player.outlook.ceiling
+    examples.unknown[example] = player.workspace.board.unknown
     examples.size += 1
-    return row
+    return example
+
+
+@kernel
+def _add_guesses(examples: Examples) -> None:
+    player, first = examples.immortal.table.player, examples.guess_size * CHOICES
+    choices = player.choices
+    count(player.workspace)
+    rate(player)
+    for index in range(CHOICES):
+        at = min(index, choices.size - 1)
+        describe_guess(player, choices.cell[at])
+        for feature in range(CELL_INPUTS):
+            examples.guesses[(first + index) * CELL_INPUTS + feature] = player.network.cells[feature]
+        examples.guess_safety[first + index] = choices.safety[at]
+        examples.guess_value[first + index] = choices.value[at] * (index == at)
+    examples.guess_size += 1
 
 
 @kernel
@@ -91,55 +104,77 @@ def _show_sampled(workspace: Workspace, cell: int) -> None:
 
 
 @kernel
-def _open_safe_cells(player: Player, entry: int, most: int) -> int:
-    """Goes on from `entry` of the trail until a guess is needed or `most` are open. Returns how far."""
-    board = player.workspace.board
-    while entry < board.trail_size and most:
-        while entry < board.trail_size and most:
-            cell = board.trail[entry]
-            entry += 1
-            if cell > 0 and board.state[cell] == SAFE:
-                most -= unknown_around(board, cell) != 0
-                _show_sampled(player.workspace, cell)
-        deduce(player)
-    count(player.workspace)
-    return entry
+def _survive(workspace: Workspace, cell: int) -> None:
+    """Opens a guess in a new layout, in which it is safe."""
+    assume(workspace.board, cell, 0)
+    count(workspace)
+    sample(workspace)
+    _show_sampled(workspace, cell)
 
 
 @kernel
-def _follow(examples: Examples, cell: int, hops: int) -> None:
-    """Opens a guess in the sampled layout. Each hop through the safe cells after it is an example."""
+def _open_dead_cells(player: Player) -> None:
+    """Those safe cells that can show only one number, which a look-ahead leaves covered."""
+    board = player.workspace.board
+    for entry in range(player.root, board.trail_size):
+        cell = board.trail[entry]
+        if cell > 0 and board.state[cell] == SAFE:
+            describe_cell(player, cell, 0)
+            if player.network.cells[IS_DEAD]:
+                _show_sampled(player.workspace, cell)
+    count(player.workspace)
+
+
+@kernel
+def _take_step(examples: Examples, step: int) -> bool:
+    """Finds what the position just rated leads to, and plays on. False where that is known exactly."""
+    player = examples.immortal.table.player
+    workspace, choices, cell = player.workspace, player.choices, player.outlook.safe_cell
+    if not cell or step % 5 == 4:
+        _open_dead_cells(player)
+    if cell:
+        player.leaf_salt = mix(player.leaf_salt + 1)
+        examples.step_safety[step] = 1.0
+        examples.step_expected[step] = expect(player, cell, 1.0, workspace.log_layouts, 1, 0.0)
+        _show_sampled(workspace, cell)
+        return True
+    start_search(player)
+    cell, safety = choices.cell[0], choices.safety[0]
+    examples.step_safety[step], examples.step_expected[step] = safety, choices.value[0]
+    if player.method == BY_ENDGAME:
+        return False
+    if player.method != BY_LOOK_AHEAD:
+        examples.step_expected[step] = expect(player, cell, safety, player.root_log_layouts, 1, 0.0)
+    _survive(workspace, cell)
+    return True
+
+
+@kernel
+def _walk(examples: Examples, cell: int, most_steps: int) -> None:
+    """Opens a guess, plays on for a while, labels the positions on the way, and goes back."""
     player = examples.immortal.table.player
     workspace, board = player.workspace, player.workspace.board
-    if workspace.layout[cell]:
-        return
-    _show_sampled(workspace, cell)
-    count(workspace)
-    rate(player)
-    entry = player.root
-    for hop in range(hops):
-        if not (board.unknown and player.outlook.safe_cell):
+    root, steps, goes_on = board.trail_size, 0, True
+    player.root = root
+    _survive(workspace, cell)
+    while goes_on and steps < most_steps:
+        count(workspace)
+        rated = rate(player)
+        if not board.unknown or workspace.hard_parts:
             break
-        row = _add_position(examples, 1 / (1 + hop))
-        entry = _open_safe_cells(player, entry, _FIRST_HOP << hop)
-        examples.value[row] = rate(player)
-    undo(board, player.root)
-
-
-@kernel
-def _add_guesses(examples: Examples) -> None:
-    player, first = examples.immortal.table.player, examples.guess_size * CHOICES
-    choices = player.choices
-    count(player.workspace)
-    rate(player)
-    for index in range(CHOICES):
-        at = min(index, choices.size - 1)
-        describe_guess(player, choices.cell[at])
-        for feature in range(GUESS_INPUTS):
-            examples.guesses[(first + index) * GUESS_INPUTS + feature] = player.network.cells[feature]
-        examples.guess_safety[first + index] = choices.safety[at]
-        examples.guess_value[first + index] = choices.value[at] * (index == at)
-    examples.guess_size += 1
+        # Far into a cascade, one position is much like the next.
+        is_kept = steps < 8 or player.network.safe_rows * uniform(workspace) < 1.5
+        examples.step_example[steps] = _add_position(examples) if is_kept else -1
+        examples.step_rated[steps] = rated
+        goes_on = _take_step(examples, steps)
+        steps += 1
+    surprise = 0.0
+    for step in range(steps - 1, -1, -1):
+        label = examples.step_expected[step] + _LAMBDA * examples.step_safety[step] * surprise
+        surprise = label - examples.step_rated[step]
+        if examples.step_example[step] >= 0:
+            examples.value[examples.step_example[step]] = label
+    undo(board, root)
 
 
 @kernel
@@ -147,40 +182,32 @@ def _study(examples: Examples) -> int:
     """Makes the examples of a position that needs a guess. Returns the cell to play on with."""
     player = examples.immortal.table.player
     workspace, choices = player.workspace, player.choices
-    player.root = workspace.board.trail_size
-    rate(player)
-    row = _add_position(examples, _GUESS_WEIGHT)
+    player.breadth = CHOICES
     start_search(player)
-    examples.value[row] = choices.value[0]
-    if player.method not in (BY_ENDGAME, BY_LOOK_AHEAD):
-        examples.value[row] = expect(
-            player, choices.cell[0], choices.safety[0], player.root_log_layouts, 1, 0.0
-        )
+    player.breadth, branches = _BREADTH_ON_A_WALK, min(choices.size, _BRANCHES)
     if player.method == BY_LOOK_AHEAD:
         _add_guesses(examples)
-    # The choices share each layout, so that most of its luck cancels between them.
-    for _ in range(_LAYOUTS):
-        count(workspace)
-        sample(workspace)
-        for index in range(min(choices.size, _FOLLOWED)):
-            _follow(examples, choices.cell[index], 1 if index else _MOST_HOPS)
-    explores = uniform(workspace) < _EXPLORATION
-    return choices.cell[int(uniform(workspace) * min(choices.size, _FOLLOWED)) if explores else 0]
+    for index in range(branches):
+        examples.branches[index] = choices.cell[index]
+    # Nearly half of all guesses come in the same few first positions.
+    is_skipped = examples.immortal.table.referee.open_count < 3 and uniform(workspace) < 0.6
+    for index in range(0 if is_skipped else branches):
+        is_long = not index and uniform(workspace) < _LONG_SHARE
+        steps = _LONG_WALK if is_long else 1 + int(uniform(workspace) * 2 * _SHORT_WALK)
+        _walk(examples, examples.branches[index], steps)
+    return examples.branches[int(uniform(workspace) * branches) if uniform(workspace) < _EXPLORATION else 0]
 
 
 @kernel
-def fill(examples: Examples, size: int) -> None:
-    """Plays whole games until there are so many examples."""
+def play_game(examples: Examples) -> None:
     table = examples.immortal.table
-    while examples.size < size:
-        examples.next_game += 1
-        click(table.referee, table.player, begin(table, examples.next_game))
-        while (
-            examples.size < _ROOM - 2 * (_FOLLOWED + _MOST_HOPS) * _LAYOUTS
-            and play_safe_moves(table.referee, table.player) == MUST_GUESS
-        ):
-            # Nearly half of all guesses come in the same few first positions.
-            is_skipped = table.referee.open_count < 3 and uniform(table.player.workspace) < 0.7
-            cell = guess(table.player) if is_skipped else _study(examples)
-            spare(examples.immortal, cell)
-            click(table.referee, table.player, cell)
+    examples.next_game += 1
+    click(table.referee, table.player, begin(table, examples.next_game))
+    while (
+        examples.size < MOST_EXAMPLES - 2 * _LONG_WALK
+        and play_safe_moves(table.referee, table.player) == MUST_GUESS
+        and not table.player.workspace.hard_parts
+    ):
+        cell = _study(examples)
+        spare(examples.immortal, cell)
+        click(table.referee, table.player, cell)

@@ -1,13 +1,13 @@
-"""Trains by fitted value iteration: play with the current networks, fit them to the labels, and repeat.
+"""Trains by self-play: one thread plays with the latest networks while the other fits them to the labels.
 
-python -m training.strength.train --batches 6000 --output weights.npz
+python -m training.strength.train --output weights.npz
 """
 
 import argparse
 import math
 import random
 import time
-from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,80 +18,92 @@ from sweepwise.board import FirstClick, Level
 from sweepwise.simulation import Simulation
 from sweepwise_server.engine.pool import DEFAULT_MEMORY
 from sweepwise_server.engine.sample import seed_samples
-from training.strength.model import Batch, Model, take_batch
-from training.strength.selfplay import BATCH, CHOICES, Examples, fill
+from training.strength.model import Model
+from training.strength.replay import Replay
+from training.strength.selfplay import Examples, play_game
+from training.strength.soap import Soap
 
 # Seeds from 1000 on are for training and tuning. Reported win rates use seeds below that.
 _FIRST_SEED = 1000
-_TEACHER = Strategy("fast", {"breadth": CHOICES, "endgame": 300, "depth": 1})
+_EXAMPLES_A_ROUND = 4096
+_BATCH, _GUESS_BATCH = 1024, 96
+_FRESH_SHARE = 0.35
+"""Labels age as the networks improve, so only the latest are learned from."""
+_REPORT_ROUNDS = 100
+_TEACHER = Strategy("fast", {"endgame": 400, "depth": 1, "work": 1_000_000})
 _BOARDS = {
-    ("expert", FirstClick.SAFE): 44,
-    ("expert", FirstClick.ZERO): 30,
-    ("intermediate", FirstClick.SAFE): 6,
-    ("intermediate", FirstClick.ZERO): 3,
-    ("beginner", FirstClick.SAFE): 3,
-    ("8x8x10", FirstClick.SAFE): 2,
-    ("16x16x54", FirstClick.SAFE): 5,
-    ("30x16x120", FirstClick.ZERO): 4,
-    ("10x10x28", FirstClick.SAFE): 2,
-    ("50x40x400", FirstClick.ZERO): 1,
+    ("expert", FirstClick.SAFE): 46,
+    ("expert", FirstClick.ZERO): 36,
+    ("intermediate", FirstClick.SAFE): 10,
+    ("intermediate", FirstClick.ZERO): 6,
+    ("beginner", FirstClick.SAFE): 10,
+    ("8x8x10", FirstClick.SAFE): 5,
+    ("16x16x54", FirstClick.SAFE): 3,
+    ("30x16x120", FirstClick.ZERO): 1,
+    ("16x16x70", FirstClick.ZERO): 0.5,
+    ("10x10x28", FirstClick.SAFE): 1.5,
+    ("50x40x400", FirstClick.ZERO): 0.3,
 }
 
+Weights = dict[str, np.ndarray]
 
-def play_batch(examples: Examples, weights: dict[str, np.ndarray], seed: int, chance: random.Random) -> Batch:
-    table = examples.immortal.table
-    examples.clear()
-    while examples.size < BATCH:
-        level, first_click = chance.choices(list(_BOARDS), list(_BOARDS.values()))[0]
-        table.set_up(Simulation(Level.parse(level), first_click, _TEACHER, seed))
+
+class SelfPlay:
+    def __init__(self, seed: int) -> None:
+        self._seed, self._chance, self._examples = _FIRST_SEED + seed, random.Random(seed), Examples()
+        workspace = self._examples.immortal.table.player.workspace
+        workspace.memory_limit = DEFAULT_MEMORY
+        seed_samples(workspace, seed, 0)
+
+    def play_round(self, weights: Weights) -> Examples:
+        examples, table = self._examples, self._examples.immortal.table
+        examples.clear()
         table.player.network.set_weights(weights)
-        table.player.memo_salt += seed + examples.next_game // 5000
-        fill(examples, min(examples.size + BATCH // 8, BATCH))
-    return take_batch(examples)
+        while examples.size < _EXAMPLES_A_ROUND:
+            level, first_click = self._chance.choices(list(_BOARDS), list(_BOARDS.values()))[0]
+            table.set_up(Simulation(Level.parse(level), first_click, _TEACHER, self._seed))
+            play_game(examples)
+        return examples
+
+
+def learn(model: Model, optimiser: Soap, replay: Replay, rate: float) -> np.ndarray:
+    value_loss = model.value_loss(replay.positions(_BATCH, _FRESH_SHARE))
+    guess_loss = model.guess_loss(replay.guesses(_GUESS_BATCH, _FRESH_SHARE))
+    model.zero_grad()
+    (value_loss + guess_loss).backward()
+    optimiser.step(rate)
+    return np.array([value_loss.item(), guess_loss.item()])
 
 
 def train(options: argparse.Namespace) -> None:
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.manual_seed(options.seed)
-    chance, examples, model = random.Random(options.seed), Examples(), Model()
-    workspace = examples.immortal.table.player.workspace
-    workspace.memory_limit = DEFAULT_MEMORY
-    seed_samples(workspace, options.seed, 0)
+    model, self_play, replay = Model(), SelfPlay(options.seed), Replay(options.memory, options.seed)
     if options.start:
         model.restore(dict(np.load(options.start)))
-    optimiser = torch.optim.Adam(model.parameters(), betas=(0.9, 0.99), fused=True)
-    average = {name: weights.copy() for name, weights in model.export().items()}
-    recent: deque[Batch] = deque()
-    playing = fresh_loss = fresh_guess_loss = 0.0
-    for step in range(1, options.batches + 1):
-        started = time.process_time()
-        recent.append(play_batch(examples, average, _FIRST_SEED + options.seed, chance))
-        playing += time.process_time() - started
-        # Labels age as the networks improve, quickly at first.
-        if len(recent) > (options.memory if options.start else min(10 + step // 4, options.memory)):
-            recent.popleft()
-        rate = options.rate * (0.02 + 0.49 * (1 + math.cos(math.pi * step / options.batches)))
-        optimiser.param_groups[0]["lr"] = rate * min(step / 50, 1)
-        for batch in [recent[-1], *chance.choices(recent, k=options.reuse - 1)]:
-            value_loss, guess_loss = model.value_loss(batch), model.guess_loss(batch)
-            if batch is recent[-1]:
-                fresh_loss, fresh_guess_loss = (
-                    fresh_loss + value_loss.item(),
-                    fresh_guess_loss + guess_loss.item(),
-                )
-            optimiser.zero_grad()
-            (value_loss + guess_loss).backward()
-            optimiser.step()
-        for name, weights in model.export().items():
-            average[name] += (weights - average[name]) / min(1 + step / 40, 100)
-        if step % 250 == 0 or step == options.batches:
-            np.savez(options.output, **average)
-            print(
-                f"batch {step}: losses {fresh_loss / 250:.4f} {fresh_guess_loss / 250:.3f}, "
-                f"{playing:.0f} s of {time.process_time():.0f} s playing",
-                flush=True,
-            )
-            fresh_loss = fresh_guess_loss = 0.0
+    optimiser, average, losses = Soap(model.children()), model.export(), np.zeros(2)
+    started = time.monotonic()
+    for _ in range(30 if options.start else 2):
+        replay.add(self_play.play_round(average))
+    with ThreadPoolExecutor(1) as player:
+        for done in range(1, options.rounds + 1):
+            playing = player.submit(self_play.play_round, average)
+            decay = 0.01 + 0.495 * (1 + math.cos(math.pi * done / options.rounds))
+            for _ in range(options.steps):
+                losses += learn(model, optimiser, replay, options.rate * decay * min(done / 20, 1))
+            pull = 1 / min(1 + done / 60, 20)
+            average = {
+                name: old + pull * (new - old)
+                for (name, new), old in zip(model.export().items(), average.values(), strict=True)
+            }
+            replay.add(playing.result())
+            if done % _REPORT_ROUNDS == 0 or done == options.rounds:
+                np.savez(options.output, **average)
+                value_loss, guess_loss = losses / (_REPORT_ROUNDS * options.steps)
+                seconds = time.monotonic() - started
+                print(f"round {done}: losses {value_loss:.3f} {guess_loss:.3f}, {seconds:.0f} s", flush=True)
+                losses[:] = 0
 
 
 if __name__ == "__main__":
@@ -100,9 +112,9 @@ if __name__ == "__main__":
     )
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--start", type=Path, help="weights to go on from")
-    parser.add_argument("--batches", type=int, default=6000, help="of about 1,000 positions each")
-    parser.add_argument("--memory", type=int, default=1500, help="batches kept for reuse")
-    parser.add_argument("--reuse", type=int, default=5, help="steps of learning for each new batch")
-    parser.add_argument("--rate", type=float, default=2e-3)
+    parser.add_argument("--rounds", type=int, default=3200, help="of about 4,000 new positions each")
+    parser.add_argument("--steps", type=int, default=18, help="of learning in each round")
+    parser.add_argument("--memory", type=int, default=3_000_000, help="positions kept for reuse")
+    parser.add_argument("--rate", type=float, default=7e-3)
     parser.add_argument("--seed", type=int, default=0)
     train(parser.parse_args())

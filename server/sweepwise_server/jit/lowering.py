@@ -58,7 +58,7 @@ def _access(context: Any, builder: Any, field: Field, address: Any, value: Any =
     return context.cast(builder, instruction, stored, _element_type(field)) if value is None else None
 
 
-def _element_address(context: Any, builder: Any, field: Field, start: Any, index: Any) -> Any:
+def element_address(context: Any, builder: Any, field: Field, start: Any, index: Any) -> Any:
     if BOUNDS_CHECKS:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _INT(field.length))):
             context.call_conv.return_user_exc(builder, IndexError, (f"{field.name}: out of bounds",))
@@ -105,7 +105,7 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 def _access_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     field = signature.args[0].field
     start, index, *value = arguments
-    result = _access(context, builder, field, _element_address(context, builder, field, start, index), *value)
+    result = _access(context, builder, field, element_address(context, builder, field, start, index), *value)
     return context.get_dummy_value() if value else result
 
 

@@ -6,10 +6,13 @@ from sweepwise_server.engine.board import UNKNOWN, linked_numbers, numbers_aroun
 from sweepwise_server.engine.workspace import risk_of
 from sweepwise_server.jit.bits import count_bits
 from sweepwise_server.jit.kernel import inline, kernel
-from sweepwise_server.strategies.features import IS_DEAD, TWIN_LOSS, describe_cell
-from sweepwise_server.strategies.network import CELL_INPUTS, CONTEXT_INPUTS, rate_guess
+from sweepwise_server.strategies.cell_features import IS_DEAD, TWIN_LOSS, describe_cell, describe_setting
+from sweepwise_server.strategies.features import room_at
+from sweepwise_server.strategies.network import rate_guess
 from sweepwise_server.strategies.player import Choices, Player
 
+TIE = 1e-6
+"""Ratings that differ by less than this share differ only by the rounding of the networks' floats."""
 _RISK_MARGIN = 0.16
 """A cell that is riskier than the safest by more is passed over, unless it may end in a 50/50 anyway."""
 
@@ -19,7 +22,7 @@ def insert_choice(choices: Choices, limit: int, cell: int, safety: float, value:
     """Keeps the best `limit` in order. Of two that tie within rounding, the earlier stays ahead."""
     at = choices.size
     choices.size = min(at + 1, limit)
-    while at > 0 and value > choices.value[at - 1] + 1e-9 * abs(value):
+    while at > 0 and value > choices.value[at - 1] + TIE * abs(value):
         if at < limit:
             choices.cell[at], choices.safety[at] = choices.cell[at - 1], choices.safety[at - 1]
             choices.value[at] = choices.value[at - 1]
@@ -31,8 +34,7 @@ def insert_choice(choices: Choices, limit: int, cell: int, safety: float, value:
 @kernel
 def describe_guess(player: Player, cell: int) -> None:
     describe_cell(player, cell, 0)
-    for index in range(CONTEXT_INPUTS):
-        player.network.cells[CELL_INPUTS + index] = player.network.inputs[index]
+    describe_setting(player, cell, room_at(player, cell), 0)
 
 
 @inline

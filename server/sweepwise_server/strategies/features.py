@@ -2,194 +2,55 @@
 
 import math
 
-from sweepwise_server.engine.board import (
-    BLANK,
-    SAFE,
-    UNKNOWN,
-    WINDOW_MIDDLE,
-    assume,
-    linked_numbers,
-    mines_around,
-    need,
-    neighbour,
-    numbers_around,
-    undo,
-    unknown_around,
-    window,
-)
-from sweepwise_server.engine.deduce import apply_single_rules
-from sweepwise_server.engine.workspace import Component, part, risk_of
-from sweepwise_server.jit.bits import count_bits, lowest_bit
+from sweepwise_server.engine.board import SAFE, UNKNOWN, neighbour, numbers_around, unknown_around
+from sweepwise_server.engine.workspace import Component, part
+from sweepwise_server.jit.bits import count_bits
 from sweepwise_server.jit.kernel import inline, kernel
-from sweepwise_server.strategies.gambles import is_forced_chain, touches_a_one, twin_chance
-from sweepwise_server.strategies.network import BOARD_INPUTS, CELL_INPUTS, KEY_CELLS, MAX_ROWS
-from sweepwise_server.strategies.player import Player
-
-_WORTH_A_GUESS = 0.3
-
-# A cell's inputs.
-(
-    RISK,
-    DOUBT,
-    NEIGHBOURS,
-    INTERIOR_NEIGHBOURS,
-    ALL_CLEAR,
-    ALL_MINED,
-    MINES_EXPECTED,
-    VARIANCE,
-    WORST_NEIGHBOUR,
-    BEST_NEIGHBOUR,
-    MINES_KNOWN,
-    NUMBERS,
-    SAFE_NEIGHBOURS,
-    WALLS,
-    IS_DEAD,
-    PROGRESS,
-    NUMBERS_COVERED,
-    NUMBERS_NEARLY_COVERED,
-    CELLS_UNEXPLAINED,
-    NUMBERS_FILLED,
-    PAIRS,
-    TWIN_LOSS,
+from sweepwise_server.strategies.cell_features import (
     COUNT_IS_FIXED,
+    INTERIOR_NEIGHBOURS,
+    IS_DEAD,
     IS_ENCLOSED,
+    PAIRS,
+    PROGRESS,
+    RISK,
     SAFE_IMPLIED,
-    MINES_IMPLIED,
-) = range(CELL_INPUTS)
+    SAFE_NEIGHBOURS,
+    TWIN_LOSS,
+    describe_cell,
+    describe_setting,
+)
+from sweepwise_server.strategies.gambles import prospects_of, weigh_chain
+from sweepwise_server.strategies.network import BOARD_INPUTS, CELL_INPUTS, KEY_CELLS, KEY_INPUTS, MAX_ROWS
+from sweepwise_server.strategies.player import Player
+from sweepwise_server.strategies.rooms import (
+    LARGE_ROOM,
+    OPEN_FIELD,
+    add_seed,
+    explore,
+    forget_rooms,
+    is_explored,
+    room_of,
+)
 
 
 @inline
-def _describe_neighbours(player: Player, cell: int, at: int) -> None:
-    workspace, board, row = player.workspace, player.workspace.board, player.network.cells
-    cells = unknown_around(board, cell)
-    interior, clear, mined, mean, variance, worst, best = 0, 1.0, 1.0, 0.0, 0.0, 0.0, 1.0
-    while cells:
-        near = neighbour(board, cell, cells)
-        cells &= cells - 1
-        risk = risk_of(workspace, near)
-        interior += numbers_around(board, near) == 0
-        clear, mined, mean = clear * (1 - risk), mined * risk, mean + risk
-        variance, worst, best = variance + risk * (1 - risk), max(worst, risk), min(best, risk)
-    safe, walls = 0, 0
-    for direction in range(8):
-        state = board.state[cell + board.step[direction]]
-        safe, walls = safe + (state == SAFE), walls + (state == BLANK)
-    row[at + NEIGHBOURS] = count_bits(unknown_around(board, cell)) * 0.25
-    row[at + INTERIOR_NEIGHBOURS] = interior * 0.25
-    row[at + ALL_CLEAR], row[at + ALL_MINED] = 2 * clear, 2 * mined
-    row[at + MINES_EXPECTED], row[at + VARIANCE] = 0.5 * mean, variance
-    row[at + WORST_NEIGHBOUR], row[at + BEST_NEIGHBOUR] = worst, 2 * best
-    row[at + MINES_KNOWN] = mines_around(board, cell) * 0.4
-    row[at + NUMBERS] = count_bits(numbers_around(board, cell)) * 0.4
-    row[at + SAFE_NEIGHBOURS], row[at + WALLS] = safe * 0.5, walls * 0.25
-
-
-@inline
-def _describe_overlap(player: Player, cell: int, at: int) -> None:
-    """How the cell's number would combine with the numbers nearby."""
-    workspace, board, row = player.workspace, player.workspace.board, player.network.cells
-    unexplained = own = window(unknown_around(board, cell), WINDOW_MIDDLE)
-    covered, nearly_covered, filled, pairs, progress = 0, 0, 0, 0, 0.0
-    numbers = linked_numbers(board, cell) | window(numbers_around(board, cell), WINDOW_MIDDLE)
-    while numbers:
-        bit = lowest_bit(numbers)
-        numbers &= numbers - 1
-        number = cell + board.window_step[bit]
-        theirs = window(unknown_around(board, number), bit)
-        if theirs >> WINDOW_MIDDLE & 1:
-            theirs ^= 1 << WINDOW_MIDDLE
-            filled += count_bits(theirs) == need(board, number)
-            pairs += count_bits(theirs) == 1
-            if count_bits(theirs) == need(board, number):
-                unexplained &= ~theirs
-                continue
-        if theirs and theirs & ~unexplained == 0:
-            unexplained ^= theirs
-            covered += 1
-        elif theirs & own:
-            nearly_covered += count_bits(theirs & ~own) == 1
-            progress += 0.1 * (own & ~theirs == 0)
-    row[at + IS_DEAD], row[at + CELLS_UNEXPLAINED] = unexplained == 0, count_bits(unexplained) * 0.25
-    clear = mined = 1.0 if unexplained else 0.0
-    while unexplained:
-        risk = risk_of(workspace, cell + board.window_step[lowest_bit(unexplained)])
-        unexplained &= unexplained - 1
-        clear, mined = clear * (1 - risk), mined * risk
-    row[at + PROGRESS] = 2 * (clear + 0.5 * mined + progress)
-    row[at + NUMBERS_COVERED], row[at + NUMBERS_NEARLY_COVERED] = covered, nearly_covered * 0.5
-    row[at + NUMBERS_FILLED], row[at + PAIRS] = filled * 0.5, pairs * 0.5
-
-
-@inline
-def _twin_loss(player: Player, cell: int, risk: float) -> float:
-    """The chance of ending in a 50/50 with a neighbour. Notes a gamble that is owed already."""
-    workspace, board, outlook = player.workspace, player.workspace.board, player.outlook
-    loss, sides = 0.0, unknown_around(board, cell) & 0b01011010
-    # A number that touches only one of the two tells them apart.
-    numbers = numbers_around(board, cell)
-    sides &= ~(
-        (64 if numbers & 0b00000111 else 0)
-        | (2 if numbers & 0b11100000 else 0)
-        | (16 if numbers & 0b00101001 else 0)
-        | (8 if numbers & 0b10010100 else 0)
-    )
-    while sides:
-        along = board.step[lowest_bit(sides)]
-        chance = twin_chance(workspace, cell, along, board.stride + 1 - abs(along))
-        sides &= sides - 1
-        exclusive = chance > 0 and touches_a_one(board, cell)
-        if chance == 1 and exclusive and player.forced and outlook.seen[cell] != outlook.stamp:
-            outlook.seen[cell] = outlook.seen[cell + along] = outlook.stamp
-            outlook.forced_cell, outlook.ceiling = outlook.forced_cell or cell, outlook.ceiling * (1 - risk)
-        loss += chance * risk * (1 if exclusive else 1 - risk)
-    return loss
-
-
-@inline
-def _describe_survival(player: Player, cell: int, at: int) -> None:
-    """What the single-cell rules would prove from the cell being safe, whatever its number."""
-    board, row = player.workspace.board, player.network.cells
-    trail_size, telling, mines = board.trail_size, 0, 0
-    assume(board, cell, 0)
-    apply_single_rules(board)
-    for entry in range(trail_size + 1, board.trail_size):
-        implied = board.trail[entry]
-        mines += board.state[implied] != SAFE
-        telling += board.state[implied] == SAFE and unknown_around(board, implied) != 0
-    undo(board, trail_size)
-    row[at + SAFE_IMPLIED], row[at + MINES_IMPLIED] = 2 * telling / (telling + 1), min(mines, 6) * 0.3
-
-
-@kernel
-def describe_cell(player: Player, cell: int, row_index: int) -> None:
-    board, row, at = player.workspace.board, player.network.cells, row_index * CELL_INPUTS
-    risk = risk_of(player.workspace, cell) if board.state[cell] == UNKNOWN else 0.0
-    row[at + RISK], row[at + DOUBT] = 3 * risk, 4 * risk * (1 - risk)
-    _describe_neighbours(player, cell, at)
-    _describe_overlap(player, cell, at)
-    row[at + TWIN_LOSS] = 10 * _twin_loss(player, cell, risk) if risk else 0.0
-    row[at + COUNT_IS_FIXED] = row[at + IS_ENCLOSED] = row[at + SAFE_IMPLIED] = row[at + MINES_IMPLIED] = 0
-    if 0 < risk < _WORTH_A_GUESS and row[at + NUMBERS_FILLED]:
-        _describe_survival(player, cell, at)
-
-
-@inline
-def _describe_safe_cells(player: Player) -> None:
-    """Those that can show only one number are left out, like open cells."""
+def _describe_safe_cells(player: Player) -> int:
+    """Those that can show only one number are left out, like open cells. Returns where the best row is."""
     board, network = player.workspace.board, player.network
-    rows, most_progress = 0, -1.0
+    rows, most_progress, best = 0, -1.0, -1
     for entry in range(player.root, board.trail_size):
         cell = board.trail[entry]
         if cell > 0 and board.state[cell] == SAFE and unknown_around(board, cell) and rows < MAX_ROWS // 2:
             describe_cell(player, cell, rows)
-            if not network.cells[rows * CELL_INPUTS + IS_DEAD]:
-                if network.cells[rows * CELL_INPUTS + PROGRESS] > most_progress:
-                    player.outlook.safe_cell, most_progress = (
-                        cell,
-                        network.cells[rows * CELL_INPUTS + PROGRESS],
-                    )
+            at = rows * CELL_INPUTS
+            if not network.cells[at + IS_DEAD]:
+                if network.cells[at + PROGRESS] > most_progress:
+                    player.outlook.safe_cell, most_progress, best = cell, network.cells[at + PROGRESS], at
+                network.row_cell[rows] = cell
                 rows += 1
     network.safe_rows = network.rows = rows
+    return best
 
 
 @inline
@@ -203,27 +64,62 @@ def _describe_component(player: Player, component: Component) -> None:
             cell, at = neighbour(board, box.anchor, cells), network.rows * CELL_INPUTS
             cells &= cells - 1
             describe_cell(player, cell, network.rows)
+            network.row_cell[network.rows] = cell
             network.rows += 1
             exits += network.cells[at + INTERIOR_NEIGHBOURS] + network.cells[at + SAFE_NEIGHBOURS]
-            may_be_forced = (
-                player.forced and abs(box.risk - 0.5) < 1e-9 and outlook.seen[cell] != outlook.stamp
-            )
-            if may_be_forced and is_forced_chain(board, outlook, cell):
+            is_unweighed = network.cells[at + PAIRS] and not prospects_of(outlook, cell).length
+            if is_unweighed and weigh_chain(player.workspace, outlook, cell) and player.forced:
                 outlook.forced_cell, outlook.ceiling = outlook.forced_cell or cell, outlook.ceiling / 2
     for row in range(first_row, network.rows):
         network.cells[row * CELL_INPUTS + COUNT_IS_FIXED] = component.span == 1
         network.cells[row * CELL_INPUTS + IS_ENCLOSED] = 1 / (1 + exits)
+        add_seed(player.rooms, network.row_cell[row])
+    if network.rows > first_row:
+        room = player.rooms.rooms[explore(player.rooms, board)]
+        for at in range(first_row * CELL_INPUTS, network.rows * CELL_INPUTS, CELL_INPUTS):
+            if not network.cells[at + IS_DEAD]:
+                room.lowest_risk = min(room.lowest_risk, network.cells[at + RISK] / 3)
+
+
+@kernel
+def room_at(player: Player, cell: int) -> int:
+    """The room of an unknown cell, or that which a safe one looks into."""
+    board, rooms = player.workspace.board, player.rooms
+    if board.state[cell] != UNKNOWN:
+        cell = neighbour(board, cell, unknown_around(board, cell))
+    if is_explored(rooms, cell):
+        return room_of(rooms, cell)
+    add_seed(rooms, cell)
+    return explore(rooms, board)
 
 
 @inline
-def _copy_key_cells(player: Player) -> float:
-    """The two safest cells that can tell something, and the most promising. Returns the lowest risk."""
+def _describe_rooms(player: Player) -> None:
+    """A small room with no safe cell beside it will most likely cost a guess of its own."""
+    network, rooms = player.network, player.rooms
+    for row in range(network.safe_rows):
+        rooms.rooms[room_at(player, network.row_cell[row])].is_live = 1
+    stuck, owed = 0, 1.0
+    for index in range(rooms.count):
+        room = rooms.rooms[index]
+        if room.joined == index and room.size < LARGE_ROOM and not room.is_live and room.lowest_risk < 1:
+            stuck, owed = stuck + 1, owed * (1 - room.lowest_risk)
+    field = rooms.rooms[OPEN_FIELD]
+    network.inputs[24], network.inputs[25] = min(stuck, 6) / 2, 3 * (1 - owed)
+    network.inputs[26], network.inputs[27] = field.is_live, 3 * min(field.lowest_risk, 0.6)
+    for row in range(network.rows):
+        cell = network.row_cell[row]
+        describe_setting(player, cell, room_at(player, cell), row * CELL_INPUTS)
+
+
+@inline
+def _copy_key_cells(player: Player, best_safe: int) -> None:
+    """The two safest guesses that can tell something, the most promising one, and the best safe cell."""
     network = player.network
     first, second, promising = -1, -1, -1
-    lowest, next_lowest, most_promise, risk = 9.0, 9.0, -9.0, 1.0
+    lowest, next_lowest, most_promise = 9.0, 9.0, -9.0
     for at in range(network.safe_rows * CELL_INPUTS, network.rows * CELL_INPUTS, CELL_INPUTS):
         if not network.cells[at + IS_DEAD]:
-            risk = min(risk, network.cells[at + RISK] / 3)
             rank = network.cells[at + RISK] - 0.002 * network.cells[at + PROGRESS]
             if rank < lowest:
                 first, second, lowest, next_lowest = at, first, rank, lowest
@@ -234,13 +130,12 @@ def _copy_key_cells(player: Player) -> float:
             if promise > most_promise:
                 promising, most_promise = at, promise
     for key in range(KEY_CELLS):
-        at = (first, second, promising)[key]
-        for index in range(CELL_INPUTS):
-            missing = 3.0 * (index == RISK)
-            network.inputs[BOARD_INPUTS + key * CELL_INPUTS + index] = (
-                network.cells[at + index] if at >= 0 else missing
-            )
-    return risk
+        at = (first, second, promising, best_safe)[key]
+        to = BOARD_INPUTS + key * KEY_INPUTS
+        for index in range(KEY_INPUTS):
+            network.inputs[to + index] = network.cells[max(at, 0) + index] if at >= 0 else 0.0
+        if at < 0:
+            network.inputs[to + RISK] = 1.5
 
 
 @inline
@@ -283,14 +178,20 @@ def describe(player: Player) -> None:
     workspace, outlook = player.workspace, player.outlook
     outlook.safe_cell, outlook.forced_cell, outlook.ceiling = 0, 0, 1.0
     outlook.stamp += 1
-    _describe_safe_cells(player)
+    outlook.position += 1
+    forget_rooms(player.rooms)
+    best_safe = _describe_safe_cells(player)
     for index in range(workspace.part_count):
         _describe_component(player, part(workspace, index))
-    outlook.best_risk = _copy_key_cells(player)
+    outlook.best_risk = 1.0
+    for index in range(player.rooms.count):
+        outlook.best_risk = min(outlook.best_risk, player.rooms.rooms[index].lowest_risk)
     if workspace.interior and 0 < workspace.interior_risk < 1:
         outlook.best_risk = min(outlook.best_risk, workspace.interior_risk)
     _describe_board(player)
     _describe_interior(player)
+    _describe_rooms(player)
+    _copy_key_cells(player, best_safe)
     if not outlook.safe_cell and not outlook.forced_cell and outlook.best_risk < 1:
         outlook.ceiling = 1 - outlook.best_risk
     player.work_done += 3 * player.network.rows + (workspace.board.size >> 6)

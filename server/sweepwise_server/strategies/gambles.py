@@ -13,7 +13,7 @@ from sweepwise_server.engine.board import (
 from sweepwise_server.engine.workspace import Workspace, risk_of
 from sweepwise_server.jit.bits import count_bits
 from sweepwise_server.jit.kernel import inline, kernel
-from sweepwise_server.strategies.player import Outlook
+from sweepwise_server.strategies.player import Outlook, Prospects
 
 _LONGEST_CHAIN = 16
 
@@ -78,20 +78,48 @@ def _can_tell(board: Board, outlook: Outlook, cell: int) -> bool:
     return balance != 0
 
 
-@kernel
-def is_forced_chain(board: Board, outlook: Outlook, start: int) -> bool:
-    """Whether `start` is in a chain with two arrangements that no other cell, nor the total, can tell apart.
+@inline
+def prospects_of(outlook: Outlook, cell: int) -> Prospects:
+    """Blank until a chain of the position last described has touched the cell."""
+    prospects = outlook.prospects[cell]
+    if prospects.position != outlook.position:
+        prospects.position, prospects.told_chain = outlook.position, 0
+        prospects.length = prospects.tellers = prospects.ties = prospects.chains_told = 0
+        prospects.loss = 0.0
+    return prospects
 
-    Marks the chain as seen.
+
+@kernel
+def weigh_chain(workspace: Workspace, outlook: Outlook, start: int) -> bool:
+    """Finds what could tell the two arrangements of the chain of `start` apart, and notes it for each cell.
+
+    True if nothing can, not even the total, and if the gamble was not noted before.
     """
+    board = workspace.board
     length = _gather_chain(board, outlook, start)
-    is_forced, balance = length <= _LONGEST_CHAIN, 0
+    balance, tellers, ties, silence = 0, 0, int(length > _LONGEST_CHAIN), 1.0
     for index in range(length):
         cell = outlook.chain[index]
         balance += outlook.sign[cell]
-        for direction in range(8 * is_forced):
-            is_forced = is_forced and not _can_tell(board, outlook, cell + board.step[direction])
+        for direction in range(8):
+            near = cell + board.step[direction]
+            if _can_tell(board, outlook, near) and prospects_of(outlook, near).told_chain != start:
+                outlook.prospects[near].told_chain = start
+                outlook.prospects[near].chains_told += 1
+                if board.state[near] <= 8:
+                    ties += 1
+                else:
+                    tellers, silence = tellers + 1, silence * _silence(workspace, near)
+    ties += balance != 0
+    risk = risk_of(workspace, start)
+    is_forced = tellers + ties == 0
+    is_new = outlook.seen[start] != outlook.stamp
     for index in range(length):
-        outlook.sign[outlook.chain[index]] = 0
-        outlook.seen[outlook.chain[index]] = outlook.stamp
-    return is_forced and balance == 0
+        cell = outlook.chain[index]
+        prospects = prospects_of(outlook, cell)
+        prospects.length, prospects.tellers, prospects.ties = length, tellers, ties
+        prospects.loss = min(risk, 1 - risk) * silence / length
+        outlook.sign[cell] = 0
+        if is_forced:
+            outlook.seen[cell] = outlook.stamp
+    return is_forced and is_new

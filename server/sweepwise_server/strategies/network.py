@@ -14,18 +14,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sweepwise_server.jit.kernel import inline, kernel
+from sweepwise_server.jit.layers import apply_layer
 from sweepwise_server.jit.memory import Struct, array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
-CELL_INPUTS = 26
-CONTEXT_INPUTS = 4
-BOARD_INPUTS = 24
-KEY_CELLS = 3
+CELL_INPUTS = 40
+BOARD_INPUTS = 28
+KEY_CELLS = 4
+KEY_INPUTS = CELL_INPUTS - 2
+"""A row's last two inputs are the board's own."""
+PLAIN_INPUTS = BOARD_INPUTS + KEY_CELLS * KEY_INPUTS
+CELL_HIDDEN = 64
 EMBEDDING = 32
-PLAIN_INPUTS = BOARD_INPUTS + KEY_CELLS * CELL_INPUTS
 INPUTS = PLAIN_INPUTS + 2 * EMBEDDING
-HIDDEN = 64
+HIDDEN = 128
 NARROW = 32
 MAX_ROWS = 1 << 16
 FULL_POOL = 100
@@ -46,16 +49,21 @@ class Network(Struct):
     rows: int
     """The safe cells come first in `cells`, then the uncertain ones."""
     inputs = array(np.float32, INPUTS)
-    cells = array(np.float32, MAX_ROWS * CELL_INPUTS + CONTEXT_INPUTS)
+    row_cell = array(np.int32, MAX_ROWS)
+    cells = array(np.float32, MAX_ROWS * CELL_INPUTS)
+    cell_hidden = array(np.float32, CELL_HIDDEN)
     embedded = array(np.float32, EMBEDDING)
     hidden = array(np.float32, HIDDEN)
     narrow = array(np.float32, NARROW)
-    safe_layer = array(np.float32, (CELL_INPUTS + 1) * EMBEDDING)
-    uncertain_layer = array(np.float32, (CELL_INPUTS + 1) * EMBEDDING)
+    safe_layer = array(np.float32, (CELL_INPUTS + 1) * CELL_HIDDEN)
+    safe_embedding = array(np.float32, (CELL_HIDDEN + 1) * EMBEDDING)
+    uncertain_layer = array(np.float32, (CELL_INPUTS + 1) * CELL_HIDDEN)
+    uncertain_embedding = array(np.float32, (CELL_HIDDEN + 1) * EMBEDDING)
     hidden_layer = array(np.float32, (INPUTS + 1) * HIDDEN)
     narrow_layer = array(np.float32, (HIDDEN + 1) * NARROW)
     value_layer = array(np.float32, NARROW + 1)
-    guess_layer = array(np.float32, (CELL_INPUTS + CONTEXT_INPUTS + 1) * EMBEDDING)
+    guess_layer = array(np.float32, (CELL_INPUTS + 1) * CELL_HIDDEN)
+    guess_embedding = array(np.float32, (CELL_HIDDEN + 1) * EMBEDDING)
     promise_layer = array(np.float32, EMBEDDING + 1)
 
     def load_weights(self) -> None:
@@ -69,21 +77,6 @@ class Network(Struct):
 
 
 @inline
-def _apply(
-    layer: NDArray[Any], source: NDArray[Any], first: int, inputs: int, target: NDArray[Any], outputs: int
-) -> None:
-    """Adds in one fixed order, so that every machine gets the same bits."""
-    for output in range(outputs):
-        target[output] = layer[inputs * outputs + output]
-    for index in range(inputs):
-        value = source[first + index]
-        for output in range(outputs):
-            target[output] += value * layer[index * outputs + output]
-    for output in range(outputs):
-        target[output] = max(target[output], np.float32(0))
-
-
-@inline
 def _weighted_sum(layer: NDArray[Any], source: NDArray[Any], inputs: int) -> float:
     total = layer[inputs]
     for index in range(inputs):
@@ -92,12 +85,15 @@ def _weighted_sum(layer: NDArray[Any], source: NDArray[Any], inputs: int) -> flo
 
 
 @inline
-def _pool(network: Network, layer: NDArray[Any], first_row: int, end_row: int, to: int) -> None:
-    scale = np.float32(0.1 * FULL_POOL / max(end_row - first_row, FULL_POOL))
+def _pool(
+    network: Network, layer: NDArray[Any], embedding: NDArray[Any], first: int, end: int, to: int
+) -> None:
+    scale = np.float32(0.1 * FULL_POOL / max(end - first, FULL_POOL))
     for output in range(EMBEDDING):
         network.inputs[to + output] = 0
-    for row in range(first_row, end_row):
-        _apply(layer, network.cells, row * CELL_INPUTS, CELL_INPUTS, network.embedded, EMBEDDING)
+    for row in range(first, end):
+        apply_layer(layer, network.cells, row * CELL_INPUTS, network.cell_hidden)
+        apply_layer(embedding, network.cell_hidden, 0, network.embedded)
         for output in range(EMBEDDING):
             network.inputs[to + output] += scale * network.embedded[output]
 
@@ -105,15 +101,17 @@ def _pool(network: Network, layer: NDArray[Any], first_row: int, end_row: int, t
 @kernel
 def rate_position(network: Network) -> float:
     """The share of its ceiling that the described position is expected to win."""
-    _pool(network, network.safe_layer, 0, network.safe_rows, PLAIN_INPUTS)
-    _pool(network, network.uncertain_layer, network.safe_rows, network.rows, PLAIN_INPUTS + EMBEDDING)
-    _apply(network.hidden_layer, network.inputs, 0, INPUTS, network.hidden, HIDDEN)
-    _apply(network.narrow_layer, network.hidden, 0, HIDDEN, network.narrow, NARROW)
+    safe, end = network.safe_rows, network.rows
+    _pool(network, network.safe_layer, network.safe_embedding, 0, safe, PLAIN_INPUTS)
+    _pool(network, network.uncertain_layer, network.uncertain_embedding, safe, end, PLAIN_INPUTS + EMBEDDING)
+    apply_layer(network.hidden_layer, network.inputs, 0, network.hidden)
+    apply_layer(network.narrow_layer, network.hidden, 0, network.narrow)
     return 1 / (1 + math.exp(-max(_weighted_sum(network.value_layer, network.narrow, NARROW), -30.0)))
 
 
 @kernel
 def rate_guess(network: Network) -> float:
-    """For the cell in the first row and the context after it: the log of its promise if it is safe."""
-    _apply(network.guess_layer, network.cells, 0, CELL_INPUTS + CONTEXT_INPUTS, network.embedded, EMBEDDING)
+    """For the cell in the first row: the log of its promise if it is safe."""
+    apply_layer(network.guess_layer, network.cells, 0, network.cell_hidden)
+    apply_layer(network.guess_embedding, network.cell_hidden, 0, network.embedded)
     return _weighted_sum(network.promise_layer, network.embedded, EMBEDDING)

@@ -6,6 +6,7 @@ from sweepwise_server.engine.board import MAX_CELLS
 from sweepwise_server.engine.workspace import Workspace
 from sweepwise_server.jit.memory import Struct, array, structs
 from sweepwise_server.strategies.network import Network
+from sweepwise_server.strategies.rooms import Rooms
 
 MAX_CANDIDATES = 64
 MAX_DEPTH = 24
@@ -18,6 +19,22 @@ OPENING_MEMO = 1 << 16
 BY_SAFETY, BY_ENDGAME, BY_FORCED_GUESS, BY_POCKET, BY_LOOK_AHEAD = range(5)
 
 
+class Prospects(Struct):
+    """A cell's part in chains: cells that numbers link in pairs, so that they have only two arrangements."""
+
+    position: int
+    length: int
+    """Of its own chain, or 0."""
+    tellers: int
+    """Covered cells whose number would settle that chain."""
+    ties: int
+    """Open numbers that could settle it later, and the total if that could."""
+    loss: float
+    """Its share of the chance that no teller is safe and the gamble is then lost."""
+    chains_told: int
+    told_chain: int
+
+
 class Outlook(Struct):
     """What `features.describe` finds in a position, besides the network's inputs."""
 
@@ -28,6 +45,9 @@ class Outlook(Struct):
     ceiling: float
     """The win chance cannot be higher: forced gambles, or else the next guess, must be survived."""
     best_risk: float
+    position: int
+    """Counts the positions described."""
+    prospects = structs(Prospects, MAX_CELLS)
     stamp: int
     seen = array(np.int64, MAX_CELLS)
     chain = array(np.int32, 32)
@@ -119,6 +139,7 @@ class Player(Struct):
     lines = structs(Choices, MAX_DEPTH)
     """The choices in each position along the line being looked at."""
     outlook: Outlook
+    rooms: Rooms
     network: Network
     region: Endgame
     workspace: Workspace

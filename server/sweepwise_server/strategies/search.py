@@ -2,7 +2,7 @@
 
 from sweepwise_server.engine.workspace import risk_of
 from sweepwise_server.jit.kernel import inline, kernel
-from sweepwise_server.strategies.choices import insert_choice, list_choices
+from sweepwise_server.strategies.choices import TIE, insert_choice, list_choices
 from sweepwise_server.strategies.endgame import solve_region
 from sweepwise_server.strategies.features import describe
 from sweepwise_server.strategies.lookahead import expect, start_looking
@@ -12,15 +12,19 @@ from sweepwise_server.strategies.player import (
     BY_LOOK_AHEAD,
     BY_POCKET,
     BY_SAFETY,
+    Choices,
     Player,
 )
 from sweepwise_server.strategies.regions import REST, is_pocket, list_layouts
 from sweepwise_server.strategies.simple import safest_cell
 
 _ENDGAME_WORK_A_LAYOUT = 400
-_MOST_CONTENDERS = 5
+_CONTENDERS = (9, 6, 3)
+"""The most choices that go on to the second level, to the third, and to any further one."""
 _FIRST_BUDGET = 40.0
 """Of the second level, roughly in positions rated. Each further level has four times as much."""
+_LATE = 40.0
+"""The log of a number of layouts. Below it the network errs most, and a deeper search mends most."""
 _DEAD_DISCOUNT = 0.9
 """Keeps noise from ever ranking first a cell that tells nothing."""
 
@@ -47,17 +51,28 @@ def _solve_a_pocket(player: Player) -> bool:
 
 
 @inline
+def _repeats(choices: Choices, index: int) -> bool:
+    """Whether a choice looks just like the one before it, as two empty corners do."""
+    if not index or abs(choices.safety[index] - choices.safety[index - 1]) > 1e-9:
+        return False
+    return abs(choices.value[index] - choices.value[index - 1]) < TIE * choices.value[index]
+
+
+@inline
 def _rank(player: Player, count: int, budget: float) -> bool:
     """Searches the first `count` choices, and sorts them again. False if that was cut short."""
     choices, searched = player.choices, player.ranking
-    searched.size = 0
+    searched.size, value = 0, 0.0
     for index in range(count):
         cell, safety = choices.cell[index], choices.safety[index]
         if index and (player.work_done > player.work or player.workspace.stop[0]):
             break
-        if budget or not index or safety > searched.value[0]:
+        if budget and _repeats(choices, index):
+            insert_choice(searched, count, cell, safety, value)
+        elif budget or not index or safety > searched.value[0]:
             value = expect(player, cell, safety, player.root_log_layouts, 1, budget)
-            insert_choice(searched, count, cell, safety, value * (_DEAD_DISCOUNT if player.is_dead else 1.0))
+            value *= _DEAD_DISCOUNT if player.is_dead else 1.0
+            insert_choice(searched, count, cell, safety, value)
     if budget and (player.work_done > player.work or player.workspace.stop[0]):
         return False
     for index in range(searched.size):
@@ -103,13 +118,18 @@ def start_search(player: Player) -> None:
 
 @kernel
 def _close_choices(player: Player) -> int:
-    choices = player.choices
-    if player.method != BY_LOOK_AHEAD or player.level >= player.depth:
+    choices, level = player.choices, player.level
+    depth = player.depth + (player.depth > 1 and player.root_log_layouts < _LATE)
+    if player.method != BY_LOOK_AHEAD or level >= depth:
         return 1
-    least, close = choices.value[0] * (1 - player.margin / player.level), 1
-    while close < min(player.contenders, _MOST_CONTENDERS) and choices.value[close] > least:
+    margin = player.margin * (1 + 1.5 * _LATE / (10 + player.root_log_layouts))
+    least, close, distinct = choices.value[0] * (1 - margin / level), 1, 1
+    while close < player.contenders and choices.value[close] > least:
+        distinct += not _repeats(choices, close)
+        if distinct > _CONTENDERS[min(level, len(_CONTENDERS)) - 1]:
+            break
         close += 1
-    return close
+    return close if distinct > 1 else 1
 
 
 def can_deepen(player: Player) -> bool:

@@ -1,0 +1,96 @@
+"""Sorts unknown cells into rooms: patches that touch, or that numbers link. What opens one room leaves the
+others as they are. A patch is explored only until it is known to be large, and all large ones count as one.
+"""
+
+import numpy as np
+
+from sweepwise_server.engine.board import MAX_CELLS, Board, neighbour, unknown_around
+from sweepwise_server.jit.kernel import inline, kernel
+from sweepwise_server.jit.memory import Struct, array, structs
+
+LARGE_ROOM = 40
+OPEN_FIELD = 0
+_MAX_ROOMS = 1 << 20
+
+
+class Room(Struct):
+    joined: int
+    """Its own index, or that of an earlier room which it turned out to be part of."""
+    size: int
+    lowest_risk: float
+    """Among its cells next to a number that can tell something."""
+    is_live: int
+    """Whether a safe cell will tell something about it."""
+
+
+class Rooms(Struct):
+    first_mark: int
+    count: int
+    queued: int
+    marks = array(np.int64, MAX_CELLS)
+    """For an explored cell: `first_mark` plus the index of its room. Any other has less."""
+    queue = array(np.int32, MAX_CELLS)
+    rooms = structs(Room, _MAX_ROOMS)
+
+
+@inline
+def _add_room(rooms: Rooms, joined: int, size: int) -> None:
+    room = rooms.rooms[rooms.count]
+    room.joined, room.size, room.lowest_risk, room.is_live = joined, size, 1.0, 0
+    rooms.count += 1
+
+
+@inline
+def forget_rooms(rooms: Rooms) -> None:
+    rooms.first_mark += rooms.count + 1
+    rooms.count = rooms.queued = 0
+    _add_room(rooms, OPEN_FIELD, LARGE_ROOM)
+
+
+@inline
+def is_explored(rooms: Rooms, cell: int) -> bool:
+    return rooms.marks[cell] >= rooms.first_mark
+
+
+@inline
+def room_of(rooms: Rooms, cell: int) -> int:
+    return rooms.rooms[rooms.marks[cell] - rooms.first_mark].joined
+
+
+@inline
+def add_seed(rooms: Rooms, cell: int) -> None:
+    """The cells added before the next `explore` belong together."""
+    rooms.queue[rooms.queued] = cell
+    rooms.queued += 1
+
+
+@kernel
+def explore(rooms: Rooms, board: Board) -> int:
+    """Returns the room of the seeds. Where they meet an earlier room, they become part of it."""
+    own, mark = rooms.count, rooms.first_mark + rooms.count
+    joined, size, done = own, 0, 0
+    for index in range(rooms.queued):
+        cell = rooms.queue[index]
+        if is_explored(rooms, cell):
+            joined = min(joined, room_of(rooms, cell))
+        else:
+            rooms.queue[size] = cell
+            size += 1
+        rooms.marks[cell] = mark
+    while done < size < LARGE_ROOM and joined != OPEN_FIELD:
+        cell = rooms.queue[done]
+        cells = unknown_around(board, cell)
+        done += 1
+        while cells:
+            near = neighbour(board, cell, cells)
+            cells &= cells - 1
+            if rooms.first_mark <= rooms.marks[near] < mark:
+                joined = min(joined, room_of(rooms, near))
+            else:
+                rooms.queue[size] = near
+                size += rooms.marks[near] != mark
+                rooms.marks[near] = mark
+    rooms.queued = 0
+    _add_room(rooms, OPEN_FIELD if size >= LARGE_ROOM else joined, 0)
+    rooms.rooms[rooms.rooms[own].joined].size += size
+    return rooms.rooms[own].joined
