@@ -1,6 +1,7 @@
-"""A network layer as vector code, which keeps its sums in registers where a compiled loop would not."""
+"""A network layer as vector code. It keeps its sums in registers, and skips the many inputs that are 0."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -14,35 +15,54 @@ _FLOAT, _INT = ir.FloatType(), ir.IntType(64)
 _LANES = 32
 
 
-def _lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    layer_field, source_field, _, target_field = (getattr(kind, "field", None) for kind in signature.args)
-    layer, source, first, target = arguments
-    outputs = signature.args[3].field.length
-    inputs = signature.args[0].field.length // outputs - 1
-    vector = ir.VectorType(_FLOAT, _LANES)
-    zeros = ir.Constant(vector, [0.0] * _LANES)
-    starts = range(0, outputs, _LANES)
+@contextlib.contextmanager
+def _each_bit(builder: Any, word: Any) -> Iterator[Any]:
+    left = cgutils.alloca_once_value(builder, word)
+    test, body, end = (builder.append_basic_block(name) for name in ("test", "body", "end"))
+    builder.branch(test)
+    builder.position_at_end(test)
+    bits = builder.load(left)
+    builder.cbranch(builder.icmp_unsigned("!=", bits, _INT(0)), body, end)
+    builder.position_at_end(body)
+    yield builder.cttz(bits, ir.IntType(1)(1))
+    builder.store(builder.and_(bits, builder.sub(bits, _INT(1))), left)
+    builder.branch(test)
+    builder.position_at_end(end)
 
-    def address(field: Any, start: Any, index: Any, kind: Any) -> Any:
-        return builder.bitcast(element_address(context, builder, field, start, index), kind.as_pointer())
+
+def _lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    layer, source, target = ((signature.args[at].field, arguments[at]) for at in (0, 1, 3))
+    outputs = target[0].length
+    inputs, starts = layer[0].length // outputs - 1, range(0, outputs, _LANES)
+    zeros = ir.Constant(ir.VectorType(_FLOAT, _LANES), [0.0] * _LANES)
+    first_lane = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
+
+    def place(array: tuple[Any, Any], index: Any, kind: Any) -> Any:
+        return builder.bitcast(element_address(context, builder, *array, index), kind.as_pointer())
 
     def weights(row: Any, start: int) -> Any:
         index = builder.add(builder.mul(row, _INT(outputs)), _INT(start))
-        return builder.load(address(layer_field, layer, index, vector), align=4)
+        return builder.load(place(layer, index, zeros.type), align=4)
+
+    def not_zero(first: int, count: int) -> Any:
+        kind = ir.VectorType(_FLOAT, count)
+        values = builder.load(place(source, builder.add(arguments[2], _INT(first)), kind), align=4)
+        bits = builder.bitcast(builder.fcmp_ordered("!=", values, kind(None)), ir.IntType(count))
+        return builder.zext(bits, _INT)
 
     sums = [cgutils.alloca_once_value(builder, weights(_INT(inputs), start)) for start in starts]
-    with cgutils.for_range(builder, _INT(inputs)) as loop:
-        value = builder.load(address(source_field, source, builder.add(first, loop.index), _FLOAT))
-        everywhere = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
-        value = builder.shuffle_vector(builder.insert_element(zeros, value, _INT(0)), zeros, everywhere)
-        for start, total in zip(starts, sums, strict=True):
-            builder.store(
-                builder.fadd(builder.load(total), builder.fmul(value, weights(loop.index, start))), total
-            )
+    for first in range(0, inputs, 64):
+        with _each_bit(builder, not_zero(first, min(inputs - first, 64))) as bit:
+            row = builder.add(bit, _INT(first))
+            value = builder.load(place(source, builder.add(arguments[2], row), _FLOAT))
+            value = builder.shuffle_vector(builder.insert_element(zeros, value, _INT(0)), zeros, first_lane)
+            for start, total in zip(starts, sums, strict=True):
+                more = builder.fmul(value, weights(row, start))
+                builder.store(builder.fadd(builder.load(total), more), total)
     for start, total in zip(starts, sums, strict=True):
         result = builder.load(total)
         result = builder.select(builder.fcmp_ordered(">", result, zeros), result, zeros)
-        builder.store(result, address(target_field, target, _INT(start), vector), align=4)
+        builder.store(result, place(target, _INT(start), zeros.type), align=4)
     return context.get_dummy_value()
 
 

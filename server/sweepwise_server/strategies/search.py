@@ -19,7 +19,7 @@ from sweepwise_server.strategies.regions import REST, is_pocket, list_layouts
 from sweepwise_server.strategies.simple import safest_cell
 
 _ENDGAME_WORK_A_LAYOUT = 400
-_CONTENDERS = (9, 6, 3)
+_CONTENDERS = (8, 4, 3)
 """The most choices that go on to the second level, to the third, and to any further one."""
 _FIRST_BUDGET = 40.0
 """Of the second level, roughly in positions rated. Each further level has four times as much."""
