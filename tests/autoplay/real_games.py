@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -129,7 +130,10 @@ class XBomb(RealGame):
     def shows_win(self):
         # Its table takes only the best ten. But the clock shows thousandths only once the game is over,
         # and a loss leaves bombs unmarked.
-        clock, unmarked = self.read((10, -29, 225, -7)), self.read((240, -29, 360, -7))
+        bar = np.asarray(self.stage.picture(self.window).convert("L"))[-29:-7]
+        frames = np.flatnonzero(bar.max(axis=0) < 60)  # The two boxes are as wide as the font makes them.
+        boxes = [(left, right) for left, right in pairwise(frames.tolist()) if right - left > 40]
+        clock, unmarked = (self.read((left + 3, -29, right - 2, -7)) for left, right in boxes[:2])
         return bool(re.search(r"\d\.\d{3}", clock) and re.search(r": *[0O]$", unmarked.strip()))
 
 
