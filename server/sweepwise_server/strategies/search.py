@@ -36,16 +36,16 @@ def _choose(player: Player, method: int, cell: int) -> None:
 
 
 @kernel
-def solve_exactly(player: Player, which: int, wanted: int) -> bool:
+def solve_exactly(player: Player, which: int, wanted: int, effort: int) -> bool:
     """Puts the best moves of a region in `choices`, if it is small enough."""
-    work = player.endgame * _ENDGAME_WORK_A_LAYOUT * min(wanted, 4)
+    work = player.endgame * _ENDGAME_WORK_A_LAYOUT * effort
     return list_layouts(player, which, player.endgame) and solve_region(player, player.choices, wanted, work)
 
 
 @inline
 def _solve_a_pocket(player: Player) -> bool:
     for index in range(player.workspace.part_count):
-        if is_pocket(player, index) and solve_exactly(player, index, 1):
+        if is_pocket(player, index) and solve_exactly(player, index, 1, 1):
             return True
     return False
 
@@ -107,7 +107,7 @@ def start_search(player: Player) -> None:
         _choose(player, BY_FORCED_GUESS, player.outlook.forced_cell)
     elif player.endgame and _solve_a_pocket(player):
         player.method = BY_POCKET
-    elif player.endgame and solve_exactly(player, REST, 1) and player.choices.size:
+    elif player.endgame and solve_exactly(player, REST, 1, 1) and player.choices.size:
         player.method = BY_ENDGAME if player.region.cell_count == workspace.board.unknown else BY_POCKET
     elif player.depth:
         player.work_done = 0

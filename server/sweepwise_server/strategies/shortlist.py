@@ -11,7 +11,7 @@ from sweepwise_server.engine.counter import Risks
 from sweepwise_server.engine.weights import ALMOST_ONE
 from sweepwise_server.strategies.features import describe
 from sweepwise_server.strategies.lookahead import expect
-from sweepwise_server.strategies.player import BY_FORCED_GUESS, BY_LOOK_AHEAD, BY_POCKET, Player
+from sweepwise_server.strategies.player import BY_ENDGAME, BY_FORCED_GUESS, BY_LOOK_AHEAD, BY_POCKET, Player
 from sweepwise_server.strategies.regions import REST, is_pocket
 from sweepwise_server.strategies.search import look_ahead, solve_exactly
 from sweepwise_server.strategies.simple import safest_cell
@@ -73,9 +73,10 @@ class Shortlist:
         """Regions are independent, so a move's chance is its own region's times the best of every other."""
         player, workspace = self._player, self._player.workspace
         count(workspace)
-        regions = []
+        # Ranking every move takes longer than finding the best. That is worth it where the latter worked.
+        regions, effort = [], 4 if player.method == BY_ENDGAME else 1
         for which in [REST, *(index for index in range(workspace.part_count) if is_pocket(player, index))]:
-            if not (player.endgame and solve_exactly(player, which, _EXACT_MOVES)):
+            if not (player.endgame and solve_exactly(player, which, _EXACT_MOVES, effort)):
                 return None
             regions.append(self._choices())
         total = math.prod(max(region.values(), default=1.0) for region in regions)
