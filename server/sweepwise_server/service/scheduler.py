@@ -24,7 +24,7 @@ _OVERSTAY_SECONDS = 0.15
 # Work with a time budget ends by itself. The limit on time only stops what has none, or overruns it.
 _GRACE_SECONDS = 2.0
 _QUICK_PLACES = 4
-_SIMULATION_NICENESS = 5
+_SIMULATION_NICENESS = 10
 
 
 class Job(Generic[_Result]):
