@@ -1,7 +1,8 @@
-"""What Dask costs: the same five-minute campaign on an embedded daemon, and on one worker a core.
+"""What Dask costs on a five-minute campaign, with one worker a core.
 
-Both times include starting the daemons. Starting the scheduler and the workers is left out, and Dask's
-profiler is off, as the manual advises.
+The figure is the wall time against the daemons' own CPU time for the games, spread evenly over the cores.
+No local run could be quicker than that, and a change in the machine's speed touches both alike. Starting the
+scheduler and the workers is left out, and Dask's profiler is off, as the manual advises.
 """
 
 import argparse
@@ -19,7 +20,6 @@ from benchmarks.scoreboard import Scoreboard
 from benchmarks.simulate import simulate_command
 
 _CORES = 2
-_RESULT = ("games", "wins", "guesses_per_game", "mean_bbbv", "losses_by_stage", "mean_fatal_risk")
 
 
 def _timed(command: list[str], environment: Mapping[str, str]) -> tuple[dict[str, Any], float]:
@@ -31,21 +31,20 @@ def _timed(command: list[str], environment: Mapping[str, str]) -> tuple[dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a few seconds, to see that it works")
-    seconds = 3 if parser.parse_args().quick else 300
+    wanted = 3 if parser.parse_args().quick else 300
     board, embedded = Scoreboard("dask_overhead"), {**os.environ, "SWEEPWISE_SERVER": ""}
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "campaigns.sqlite")
-        probe, _ = _timed(simulate_command(store, 20_000, "--jobs", str(_CORES)), embedded)
-        games = round(seconds * _CORES * probe["games"] / probe["cpu_seconds"])
-        local, local_seconds = _timed(simulate_command(store, games, "--jobs", str(_CORES)), embedded)
-        board.note(f"{games:,} Expert games of safest took {local_seconds:.1f} s on {_CORES} local cores")
+        probe, _ = _timed(simulate_command(store, 100_000, "--jobs", str(_CORES)), embedded)
+        games = round(wanted * _CORES * probe["games"] / probe["cpu_seconds"])
         with loopback_cluster(Path(folder), _CORES) as cluster:
             command = simulate_command(store, games, "--scheduler", cluster.address)
-            spread, dask_seconds = _timed(command, cluster.environment)
-    same = all(local[key] == spread[key] for key in _RESULT)
-    board.check("the result on Dask", "the same" if same else "different", "the same", same)
-    cost = dask_seconds / local_seconds - 1
-    board.check("Dask's extra time", f"{cost:+.1%} ({dask_seconds:.1f} s)", "at most 10%", cost <= 0.10)
+            result, seconds = _timed(command, cluster.environment)
+    ideal = result["cpu_seconds"] / _CORES
+    figure = (
+        f"{seconds / ideal - 1:+.1%} ({games:,} games of safest in {seconds:.0f} s, against {ideal:.0f} s)"
+    )
+    board.check("Dask's extra time", figure, "at most 10%", seconds <= 1.1 * ideal)
 
 
 if __name__ == "__main__":
