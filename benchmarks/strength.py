@@ -1,7 +1,7 @@
 """Win rates from plain games, through `sweepwise simulate`. A run that is stopped resumes where it was.
 
 simple  basic, patterns and safest on every level and rule (a minute)
-record  best and fast against the published records (about an hour of CPU)
+record  best and fast against the published records (an hour and a half of CPU)
 others  best and fast against safest on large and on dense boards, and the time that a guess takes
 """
 
@@ -34,7 +34,7 @@ RECORDS = (
     ("beginner", "zero", 97.17, 200_000),
 )
 EXPERT_TARGETS = {"safe": 41.5, "zero": 54.7}
-OTHER_BOARDS = (("30x16x130", 6000), ("16x16x70", 6000), ("50x50x500", 2000), ("200x200x6000", 1000))
+OTHER_BOARDS = (("30x16x130", 3000), ("16x16x70", 3000), ("50x50x500", 2000), ("200x200x6000", 10_000))
 
 
 def simulate(strategy: str, level: str, rule: str, games: int) -> dict[str, Any]:
@@ -62,11 +62,10 @@ def milliseconds_a_game(result: dict[str, Any]) -> float:
 
 
 def simple(board: Scoreboard, scale: float) -> None:
-    for strategy in ("basic", "patterns", "safest", "safest:corners=0"):
-        for level, rule, _, _ in RECORDS:
-            board.note(
-                f"{strategy} {level} {rule}: {summary(simulate(strategy, level, rule, int(200_000 * scale)))}"
-            )
+    runs = [(strategy, *record[:2]) for strategy in ("basic", "patterns", "safest") for record in RECORDS]
+    for strategy, level, rule in [*runs, ("safest:corners=0", "expert", "safe")]:
+        result = simulate(strategy, level, rule, int(100_000 * scale))
+        board.note(f"{strategy} {level} {rule}: {summary(result)}")
 
 
 def record(board: Scoreboard, scale: float) -> None:
