@@ -42,7 +42,9 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("test")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        # A file's tests share its daemons and displays, so each file stays in one process.
+        in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+        command = [str(PYTHON), "-m", "pytest", *in_parallel, *arguments[1:]]
     else:
         install("")
         command = [str(PYTHON), "-m", "sweepwise", *arguments]
