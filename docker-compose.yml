@@ -27,6 +27,14 @@ x-frontend: &frontend
   depends_on:
     daemon: {condition: service_healthy}
 
+x-dask: &dask
+  <<: *sweepwise
+  profiles: [dask]
+  # Dask's watch on itself would take a few percent from the games.
+  environment:
+    DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED: "False"
+    DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL: 1s
+
 services:
   daemon:
     <<: *daemon
@@ -52,14 +60,12 @@ services:
     restart: unless-stopped
 
   scheduler:
-    <<: *sweepwise
-    profiles: [dask]
+    <<: *dask
     # Dask runs any code that it is sent, so its port is not published at all.
     command: [dask, scheduler, --host, scheduler, --port, "8786", --no-dashboard, --dashboard-address, "127.0.0.1:0"]
 
   worker:
-    <<: *sweepwise
-    profiles: [dask]
+    <<: *dask
     command: [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --no-dashboard, --dashboard-address, "127.0.0.1:0"]
     deploy:
       replicas: ${SWEEPWISE_DASK_WORKERS:-2}

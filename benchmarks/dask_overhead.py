@@ -2,7 +2,7 @@
 
 The figure is the wall time against the daemons' own CPU time for the games, spread evenly over the cores.
 No local run could be quicker than that, and a change in the machine's speed touches both alike. Starting the
-scheduler and the workers is left out, and Dask's profiler is off, as the manual advises.
+scheduler and the workers is left out, and Dask is set up as the manual advises.
 """
 
 import argparse

@@ -37,8 +37,9 @@ def loopback_cluster(folder: Path, workers: int) -> Iterator[Cluster]:
     environment = kept_on_loopback(refused) | {
         "SWEEPWISE_SERVER": "",
         "DASK_TEMPORARY_DIRECTORY": str(folder),
-        # As docs/simulate.md advises: the profiler would only sample a thread that waits for the daemon.
+        # As docs/simulate.md advises.
         "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+        "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
     }
     with ExitStack() as stack:
         log = stack.enter_context(log_path.open("w"))

@@ -51,6 +51,12 @@ def test_a_tally_of_five_games():
     assert np.argwhere(tally.losses_by_cell).tolist() == [[1, 0], [1, 1], [2, 3]]
 
 
+def test_a_full_chunk_does_not_wait_for_its_time():
+    half = join([FIVE] * (chunks.FULL_GAMES // 10))
+    sizes = [len(chunk) for chunk in chunks.gather([half] * 5, seconds=3600)]
+    assert sizes == [chunks.FULL_GAMES, chunks.FULL_GAMES, len(half)]
+
+
 @given(st.lists(st.tuples(*[st.integers(0, 10**6)] * 3, st.integers(-1, 10**6), st.floats(0, 1)), min_size=1))
 def test_packing_keeps_every_count_and_five_decimals_of_risk(games):
     batch = batch_of(*games)

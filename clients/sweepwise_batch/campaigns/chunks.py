@@ -12,6 +12,9 @@ from sweepwise.simulation import RISK_BINS, GameBatch
 RISK_STEPS = 100_000
 """A losing click's risk is kept to five decimals."""
 
+FULL_GAMES = 20_000
+"""A chunk is closed once it holds so many, so that a quick strategy needs no more memory than a slow one."""
+
 _CALIBRATION_BYTES = RISK_BINS * 3 * 8
 
 
@@ -21,7 +24,7 @@ def gather(batches: Iterable[GameBatch], seconds: float) -> Iterator[GameBatch]:
     since = time.monotonic()
     for batch in batches:
         waiting.append(batch)
-        if time.monotonic() - since >= seconds:
+        if time.monotonic() - since >= seconds or sum(map(len, waiting)) >= FULL_GAMES:
             yield join(waiting)
             waiting, since = [], time.monotonic()
     if waiting:

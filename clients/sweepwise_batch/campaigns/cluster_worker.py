@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sweepwise.batches import join
 from sweepwise.endpoint import connect
 from sweepwise.simulation import GameBatch, Simulation
+from sweepwise_batch.campaigns.chunks import FULL_GAMES
 from sweepwise_batch.campaigns.setup import Setup
 
 if TYPE_CHECKING:
@@ -25,7 +26,10 @@ def play_range(setup: Setup, first_game: int, stop: int) -> tuple[GameBatch, flo
     """The games, and the seconds that they took. One task uses one core, as Dask expects."""
     solver = _solver()
     started = time.monotonic()
-    batch = join(list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1)))
+    # Few large batches, since each one wakes this process and takes the core from the games.
+    batch = join(
+        list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1, batch_size=FULL_GAMES))
+    )
     setup.check_unchanged(find_setup(setup.simulation))
     return batch, time.monotonic() - started
 
