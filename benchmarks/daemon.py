@@ -2,9 +2,11 @@
 
 import argparse
 import contextlib
+import functools
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -82,13 +84,18 @@ def run_solve(path: Path, **variables: str) -> str:
     ).stderr
 
 
+def import_libraries() -> None:
+    imports = "import numpy, grpc, google.protobuf.descriptor_pool, typer; from pydantic import TypeAdapter"
+    subprocess.run([sys.executable, "-c", imports], check=True)
+
+
 def measure_commands(board: Scoreboard, address: str, path: Path, runs: int) -> None:
     for name, server, target in (("a running daemon", address, 0.5), ("an embedded daemon", "", 1.5)):
-        times = [
-            seconds_of(lambda server=server: run_solve(path, SWEEPWISE_SERVER=server)) for _ in range(runs)
-        ]
-        median = statistics.median(times)
-        board.check(f"`sweepwise solve` with {name}", f"{median:.2f} s", f"under {target} s", median < target)
+        solve = functools.partial(run_solve, path, SWEEPWISE_SERVER=server)
+        times = [(seconds_of(solve), seconds_of(import_libraries)) for _ in range(runs)]
+        median, baseline = map(statistics.median, zip(*times, strict=True))
+        figure = f"{median:.2f} s, {median / baseline:.2f}x the import of its libraries"
+        board.check(f"`sweepwise solve` with {name}", figure, f"under {target} s", median < target)
 
 
 def measure_first_run(board: Scoreboard, path: Path) -> None:
@@ -111,7 +118,7 @@ def main() -> None:
         address = stack.enter_context(Daemon()).address
         measure_latency(board, address, rounds=1 if quick else 5)
         measure_cancelling(board, address, times=2 if quick else 15)
-        measure_commands(board, address, path, runs=1 if quick else 9)
+        measure_commands(board, address, path, runs=1 if quick else 25)
         if not quick:
             measure_first_run(board, path)
 

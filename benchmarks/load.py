@@ -18,6 +18,7 @@ from benchmarks.scoreboard import Scoreboard
 
 CLIENTS = 64
 STREAMS = 500
+_TURN_SECONDS = 0.7
 
 Call = Callable[[sweepwise.Position], Awaitable[object]]
 
@@ -55,7 +56,7 @@ async def connect_clients(
     return [await stack.enter_async_context(sweepwise.connect_async(address)) for _ in range(count)]
 
 
-async def measure_throughput(board: Scoreboard, address: str, seconds: float) -> None:
+async def measure_throughput(board: Scoreboard, address: str, rounds: int) -> None:
     async with contextlib.AsyncExitStack() as stack:
         own_connection = [("grpc.use_local_subchannel_pool", 1)]
         channels = [grpc.aio.insecure_channel(address, own_connection) for _ in range(CLIENTS)]
@@ -70,8 +71,10 @@ async def measure_throughput(board: Scoreboard, address: str, seconds: float) ->
         }
         await keep_calling(empty_calls + ways["a game's stream, no advice"], 0.3)
         for name, calls in ways.items():
-            empty_rate, _ = await keep_calling(empty_calls, seconds)
-            rate, errors = await keep_calling(calls, seconds)
+            # Short turns, so that a change in the machine's speed touches both alike.
+            turns = [await keep_calling(each, _TURN_SECONDS) for each in [empty_calls, calls] * rounds]
+            rates, failures = zip(*turns, strict=True)
+            empty_rate, rate, errors = np.mean(rates[::2]), np.mean(rates[1::2]), sum(failures)
             figure = (
                 f"{rate:.0f}/s, {rate / empty_rate:.2f}x the empty call's {empty_rate:.0f}/s, {errors} errors"
             )
@@ -147,7 +150,7 @@ async def main() -> None:
     quick = parser.parse_args().quick
     board = Scoreboard("load")
     with Daemon() as daemon:
-        await measure_throughput(board, daemon.address, seconds=0.7 if quick else 5)
+        await measure_throughput(board, daemon.address, rounds=1 if quick else 10)
         await measure_open_streams(board, daemon)
         await measure_latency_under_load(board, daemon.address, calls=50 if quick else 600)
         await measure_lost_replica(board, daemon, seconds=1 if quick else 6)
