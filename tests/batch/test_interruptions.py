@@ -10,9 +10,9 @@ import pytest
 
 from benchmarks.daemons import Daemon
 from benchmarks.loopback_cluster import kept_on_loopback, loopback_cluster
-from sweepwise import InvalidInput, Level, Simulation, Strategy
+from sweepwise import InvalidInput, Level, Simulation, Strategy, connect
 from sweepwise.batches import cut, join
-from sweepwise_batch.campaigns import chunks
+from sweepwise_batch.campaigns import chunks, cluster_worker
 from sweepwise_batch.campaigns.setup import Setup
 from sweepwise_batch.campaigns.store import Campaign
 from sweepwise_batch.campaigns.summary import result_fields
@@ -148,6 +148,14 @@ def test_a_workers_error_and_a_lost_scheduler_are_explained(campaign, store, clu
         _, stderr = process.communicate()
     assert process.returncode == 3
     assert stderr == "sweepwise: the Dask scheduler was lost: run the same command to resume\n"
+
+
+def test_a_worker_keeps_to_its_daemons_limit_on_games(solver, monkeypatch):
+    expected = join(list(solver.simulate(SIMULATION, range(250))))
+    with Daemon("--max-games", 100) as small, connect(small.address) as limited:
+        monkeypatch.setattr(cluster_worker, "_solver", lambda: limited)
+        batch, _ = cluster_worker.play_range(cluster_worker.find_setup(SIMULATION), 0, 250)
+    assert batch.fatal_cell.tolist() == expected.fatal_cell.tolist()
 
 
 def test_the_loopback_guard_stops_what_it_should(tmp_path):

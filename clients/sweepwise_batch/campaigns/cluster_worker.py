@@ -27,9 +27,8 @@ def play_range(setup: Setup, first_game: int, stop: int) -> tuple[GameBatch, flo
     solver = _solver()
     started = time.monotonic()
     # Few large batches, since each one wakes this process and takes the core from the games.
-    batch = join(
-        list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1, batch_size=FULL_GAMES))
-    )
+    size = min(FULL_GAMES, solver.status().limits.max_games)
+    batch = join(list(solver.simulate(setup.simulation, range(first_game, stop), jobs=1, batch_size=size)))
     setup.check_unchanged(find_setup(setup.simulation))
     return batch, time.monotonic() - started
 
