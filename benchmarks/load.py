@@ -71,10 +71,14 @@ async def measure_throughput(board: Scoreboard, address: str, rounds: int) -> No
         }
         await keep_calling(empty_calls + ways["a game's stream, no advice"], 0.3)
         for name, calls in ways.items():
+            empty_rate, rate, errors = 0.0, 0.0, 0
             # Short turns, so that a change in the machine's speed touches both alike.
-            turns = [await keep_calling(each, _TURN_SECONDS) for each in [empty_calls, calls] * rounds]
-            rates, failures = zip(*turns, strict=True)
-            empty_rate, rate, errors = np.mean(rates[::2]), np.mean(rates[1::2]), sum(failures)
+            for _ in range(rounds):
+                empty_answered, empty_failed = await keep_calling(empty_calls, _TURN_SECONDS)
+                answered, failed = await keep_calling(calls, _TURN_SECONDS)
+                empty_rate += empty_answered / rounds
+                rate += answered / rounds
+                errors += empty_failed + failed
             figure = (
                 f"{rate:.0f}/s, {rate / empty_rate:.2f}x the empty call's {empty_rate:.0f}/s, {errors} errors"
             )

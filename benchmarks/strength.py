@@ -62,7 +62,8 @@ def milliseconds_a_game(result: dict[str, Any]) -> float:
 
 
 def simple(board: Scoreboard, scale: float) -> None:
-    runs = [(strategy, *record[:2]) for strategy in ("basic", "patterns", "safest") for record in RECORDS]
+    strategies = ("basic", "patterns", "safest")
+    runs = [(strategy, level, rule) for strategy in strategies for level, rule, _, _ in RECORDS]
     for strategy, level, rule in [*runs, ("safest:corners=0", "expert", "safe")]:
         result = simulate(strategy, level, rule, int(100_000 * scale))
         board.note(f"{strategy} {level} {rule}: {summary(result)}")
